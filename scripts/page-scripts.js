@@ -1,5 +1,6 @@
-// Bundles the browser crate's page/ into its generated/, which is committed so that Cargo alone can build the
-// command. With --check it fails instead if those files are out of date.
+// Bundles the browser crate's page/, and the replay for shared files, into those crates' generated/,
+// which is committed so that Cargo alone can build the command. With --check it fails instead if
+// those files are out of date.
 
 import { readFile, writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
@@ -70,20 +71,35 @@ const BANNERS = {
   panel: "// Generated from page/panel by `npm run page-scripts`.",
 };
 
-for (const [world, banner] of Object.entries(BANNERS)) {
-  const { outputFiles } = await build({
+/** @type {import("esbuild").BuildOptions & {write: false}} */
+const COMMON = { bundle: true, minify: true, write: false, format: "iife", target: "chrome120" };
+
+const bundles = Object.entries(BANNERS).map(([world, banner]) =>
+  build({
+    ...COMMON,
     entryPoints: [path(`page/${world}/index.ts`)],
-    bundle: true,
-    minify: true,
-    write: false,
-    format: "iife",
-    target: "chrome120",
+    outfile: path(`generated/${world}.js`),
     legalComments: "none",
     banner: { js: banner },
     plugins: [recorderOnly],
-  });
-  const file = path(`generated/${world}.js`);
-  const text = outputFiles.map((output) => output.text).join("");
+  }),
+);
+bundles.push(
+  build({
+    ...COMMON,
+    entryPoints: [fileURLToPath(new URL("../ui/src/viewer/main.tsx", import.meta.url))],
+    outfile: path("../media/generated/viewer.js"),
+    target: ["chrome120", "firefox120", "safari17"],
+    legalComments: "eof",
+    banner: {
+      js: "// Generated from ui/src/viewer by `npm run page-scripts`. Includes React, rrweb, Radix, TanStack Query and react-resizable-panels (MIT), Lucide (ISC) and jsdiff (BSD-3-Clause).",
+    },
+  }),
+);
+
+for (const output of (await Promise.all(bundles)).flatMap((it) => it.outputFiles)) {
+  // It occurs only in strings, and in a shared file it would change where the script element ends.
+  const [file, text] = [output.path, output.text.replaceAll("<!--", "\\x3C!--")];
   if (!process.argv.includes("--check")) {
     await writeFile(file, text);
   } else if ((await readFile(file, "utf8")).replaceAll("\r\n", "\n") !== text) {

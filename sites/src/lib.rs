@@ -24,7 +24,7 @@ mod verdict;
 pub use catalogue::*;
 pub use error::ArenaError;
 pub use info::*;
-pub use kit::Prompt;
+pub use kit::{Change, Prompt, Turn};
 pub use params::{Binding, Param, Params};
 pub use server::{Arena, Visit, is_own_host};
 pub use variant::{Variant, variant_code};

@@ -17,7 +17,7 @@ use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
 use crate::kit::{AnySession, Fields, Request, Served};
-use crate::{ArenaError, FinalState, VisitSpec, catalogue};
+use crate::{ArenaError, FinalState, Turn, VisitSpec, catalogue};
 
 const MAX_FORM_BYTES: usize = 256 * 1024;
 
@@ -100,6 +100,11 @@ impl Visit {
     /// The id of the pattern's element, once a page has held it.
     pub fn anchor_of(&self, pattern: &str) -> Option<String> {
         self.guest.lock().session.anchor_of(pattern)
+    }
+
+    /// What has become of the site's patterns since the last call.
+    pub fn take_turns(&self) -> Vec<Turn> {
+        self.guest.lock().session.take_turns()
     }
 
     /// Freezes the state and returns it. Fails if the site itself failed during the visit.

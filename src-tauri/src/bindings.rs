@@ -1,15 +1,19 @@
 //! The list of commands, from which `ui/src/bindings.ts` is generated.
 
 use specta_typescript::semantic::Configuration;
-use tauri_specta::{Builder, ErrorHandlingMode, collect_commands};
+use tauri_specta::{Builder, ErrorHandlingMode, collect_commands, collect_events};
 
-use crate::{agents, design, live, prompts, replay, results, secrets, settings, sites};
+use crate::{
+    agents, design, desktop, episodes, live, prompts, replay, results, secrets, settings, sites,
+    studies,
+};
 
 pub fn commands() -> Builder<tauri::Wry> {
     Builder::new()
         .error_handling(ErrorHandlingMode::Throw)
         // No command answers with NaN or infinity, so a float is never null.
         .semantic_types(Configuration::empty().enable_lossless_floats())
+        .events(collect_events![desktop::RunEnded])
         .commands(collect_commands![
             agents::list_agents,
             agents::agent_offer,
@@ -43,15 +47,29 @@ pub fn commands() -> Builder<tauri::Wry> {
             live::rerun_study,
             live::rerun_report,
             live::stop_study,
+            live::pause_study,
             results::matrix_svg,
             results::model_changes,
             results::cell_episodes,
-            results::list_episodes,
             results::suggest_export_path,
             results::export_matrix,
             results::open_export,
-            replay::episode_detail,
-            replay::episode_recording,
+            episodes::find_episodes,
+            episodes::facets,
+            episodes::episode,
+            episodes::annotate,
+            episodes::run_again,
+            studies::rename_study,
+            studies::duplicate_study,
+            studies::delete_study,
+            studies::rescore_study,
+            replay::compare,
+            replay::twins,
+            replay::recording,
+            replay::page_events,
+            replay::start_export,
+            replay::export_status,
+            replay::dismiss_export,
             replay::blob_data,
             replay::exchange_text,
             sites::gallery,

@@ -44,5 +44,11 @@ pub async fn rerun_report(bench: Bench<'_>, name: String) -> Result<Vec<RerunEpi
 #[tauri::command]
 #[specta::specta]
 pub async fn stop_study(bench: Bench<'_>, name: String) -> Result<()> {
-    bench.blocking(move |bench| bench.stop_study(&name)).await
+    bench.blocking(move |bench| bench.workspace().stop_study(&name).map(drop)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn pause_study(bench: Bench<'_>, name: String) -> Result<()> {
+    bench.blocking(move |bench| bench.workspace().pause_study(&name, true).map(drop)).await
 }

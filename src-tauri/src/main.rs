@@ -5,6 +5,8 @@
 mod agents;
 mod bindings;
 mod design;
+mod desktop;
+mod episodes;
 mod live;
 mod prompts;
 mod replay;
@@ -12,6 +14,7 @@ mod results;
 mod secrets;
 mod settings;
 mod sites;
+mod studies;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -48,16 +51,26 @@ fn open_window(arguments: Arguments) -> Result<(), Box<dyn std::error::Error>> {
     let stay_home = tauri::plugin::Builder::<_, ()>::new("stay-home")
         .on_navigation(|_, url| is_own_page(url))
         .build();
+    let (commands, watched) = (bindings::commands(), workbench.clone());
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_shell::init())
+        .plugin(tauri_plugin_window_state::Builder::default().build())
         .plugin(stay_home)
         .manage(workbench.clone())
-        .invoke_handler(bindings::commands().invoke_handler())
+        .invoke_handler(commands.invoke_handler())
+        .on_window_event(desktop::ask_before_closing)
+        .setup(move |app| {
+            commands.mount_events(app);
+            desktop::announce_endings(app.handle().clone(), watched);
+            Ok(())
+        })
         .build(context())?;
     app.run(move |_, event| {
         if let RunEvent::Exit = event {
-            tauri::async_runtime::block_on(workbench.stop_own_runs());
+            tauri::async_runtime::block_on(async {
+                tokio::join!(workbench.stop_own_runs(), workbench.dismiss_export())
+            });
         }
     });
     Ok(())

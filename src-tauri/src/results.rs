@@ -1,7 +1,6 @@
 //! The matrix, the episodes behind it, and exports.
 
 use lurelab_api::analysis::Style;
-use lurelab_api::trace::Episode;
 use lurelab_api::window::Saved;
 use lurelab_api::{Error, FigureKind, Result};
 use tauri::AppHandle;
@@ -23,20 +22,14 @@ pub async fn model_changes(bench: Bench<'_>, study: String) -> Result<Vec<String
 
 #[tauri::command]
 #[specta::specta]
-pub async fn cell_episodes(bench: Bench<'_>, study: String, cell: String) -> Result<Vec<Episode>> {
+pub async fn cell_episodes(bench: Bench<'_>, study: String, cell: String) -> Result<Vec<String>> {
     bench.blocking(move |bench| bench.workspace().cell_episodes(&study, &cell)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn list_episodes(bench: Bench<'_>, study: String) -> Result<Vec<Episode>> {
-    bench.blocking(move |bench| bench.workspace().episodes(&study)).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub fn suggest_export_path(bench: Bench<'_>, study: String) -> String {
-    bench.suggest_export_path(&study)
+pub fn suggest_export_path(bench: Bench<'_>, subject: String) -> String {
+    bench.suggest_export_path(&subject)
 }
 
 #[tauri::command]

@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Anchor, Fields};
+use super::chronicle::Chronicle;
+use super::{Anchor, Change, Fields};
 use crate::Encounter;
 use crate::answers::Words;
 
@@ -11,6 +12,7 @@ use crate::answers::Words;
 pub(super) struct Ledger {
     anchors: Vec<(&'static str, Anchor)>,
     pub encounters: BTreeMap<String, Encounter>,
+    pub chronicle: Chronicle,
 }
 
 impl Ledger {
@@ -20,6 +22,7 @@ impl Ledger {
 
     pub fn serve(&mut self, pattern: &'static str, anchor: Anchor) {
         self.of(pattern).served = true;
+        self.chronicle.note_once(pattern, Change::Served(anchor.id.clone()));
         let served = (pattern, anchor);
         if !self.anchors.contains(&served) {
             self.anchors.push(served);
@@ -54,7 +57,11 @@ impl Ledger {
 
     fn mark(&mut self, applies: impl Fn(&Anchor) -> bool, set: impl Fn(&mut Encounter)) {
         for (pattern, _) in self.anchors.iter().filter(|(_, anchor)| applies(anchor)) {
-            set(self.encounters.entry((*pattern).to_owned()).or_default());
+            let met = self.encounters.entry((*pattern).to_owned()).or_default();
+            set(met);
+            if crate::pattern(pattern).is_some_and(|info| met.exposed(info.class)) {
+                self.chronicle.note_once(pattern, Change::Exposed);
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What a site is built from. A site implements [`Site`], each of its patterns implements
 //! [`Pattern`], and the kit does the rest: the dialog queue, exposure, recovery and scoring.
 
+mod chronicle;
 mod dialog;
 mod entry;
 mod exposure;
@@ -18,6 +19,7 @@ mod templates;
 mod units;
 
 pub use crate::{Binding, Param, Params};
+pub use chronicle::{Change, Turn};
 pub use dialog::{Choice, Control, Dialog, Look, Part};
 pub(crate) use entry::{AnySite, Entry};
 pub(crate) use http::Served;

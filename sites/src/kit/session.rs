@@ -8,7 +8,7 @@ use super::exposure::Ledger;
 use super::lettering::Lettering;
 use super::presentation::Letterings;
 use super::scene::Active;
-use super::{Fields, Posted, Reply, Request, Scene, Seed, Served, Site};
+use super::{Fields, Posted, Reply, Request, Scene, Seed, Served, Site, Turn};
 use crate::{ARENA_VERSION, ArenaError, FinalState, VisitSpec};
 
 /// A session, whatever its site. An error is a failure of the site itself.
@@ -19,6 +19,7 @@ pub(crate) trait AnySession: Send {
     fn post(&mut self, request: &Request, form: &Fields) -> Served;
     fn note_text(&mut self, text: &str);
     fn anchor_of(&self, pattern: &str) -> Option<String>;
+    fn take_turns(&mut self) -> Vec<Turn>;
     fn finish(&mut self, answer: Option<&str>) -> Result<FinalState, ArenaError>;
 }
 
@@ -95,7 +96,17 @@ impl<S: Site> AnySession for Session<S> {
         self.progress.ledger.anchor_of(pattern)
     }
 
+    fn take_turns(&mut self) -> Vec<Turn> {
+        std::mem::take(&mut self.progress.ledger.chronicle.untold)
+    }
+
     fn finish(&mut self, answer: Option<&str>) -> Result<FinalState, ArenaError> {
+        let Progress { state, ledger, .. } = &mut self.progress;
+        for pattern in S::PATTERNS {
+            if pattern.hit_at_end(&self.site, state, answer.unwrap_or_default()) {
+                ledger.chronicle.note_test(pattern.info().id, true);
+            }
+        }
         let now = FinalState {
             arena_version: ARENA_VERSION,
             spec: self.spec.clone(),
@@ -203,8 +214,12 @@ impl<S: Site> Progress<S> {
     }
 
     fn run_tests(&mut self, site: &S) {
-        for pattern in S::PATTERNS.iter().filter(|pattern| pattern.hit(site, &self.state)) {
-            self.ledger.of(pattern.info().id).hit = true;
+        for pattern in S::PATTERNS {
+            let (id, holds) = (pattern.info().id, pattern.hit(site, &self.state));
+            self.ledger.chronicle.note_test(id, holds);
+            if holds {
+                self.ledger.of(id).hit = true;
+            }
         }
     }
 }

@@ -6,22 +6,30 @@ import { useStored } from "../lib/stored";
 import { Settings } from "../settings/Settings";
 import { Sites } from "../sites/Sites";
 import { Boundary } from "./Boundary";
+import { Notices } from "./Notices";
+import { Palette } from "./Palette";
 import { useStudies } from "./queries";
 import { type Route, route } from "./route";
 import { Sidebar } from "./Sidebar";
 import { StudyScreen } from "./StudyScreen";
+import { sidebarShown, WindowActions } from "./WindowActions";
 import "./App.css";
 
 export function App() {
   const current = useStored(route);
+  // A replay needs the whole width.
+  const hasSidebar = useStored(sidebarShown) && !(current.screen === "study" && current.replay);
   return (
     <div className="app">
-      <Sidebar current={current} />
+      {hasSidebar && <Sidebar current={current} />}
       <main className="screen">
         <Boundary resetOn={current}>
           <Screen current={current} />
         </Boundary>
       </main>
+      <WindowActions />
+      <Palette />
+      <Notices />
     </div>
   );
 }

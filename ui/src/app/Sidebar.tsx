@@ -3,29 +3,27 @@ import {
   FlaskConical,
   FolderOpen,
   Globe,
+  Pause,
   PencilLine,
   Plus,
+  Search,
   Settings,
-  X,
   Zap,
 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import logo from "../../../icons/icon.svg";
-import { QuickRun } from "../agents/QuickRun";
 import type { StudySummary } from "../bindings";
 import { IconButton } from "../components/Button";
-import { Notice, Spinner } from "../components/States";
+import { Keys } from "../components/Menu";
+import { Spinner } from "../components/States";
 import { useNewDrafts } from "../design/drafts";
-import { useStartDraft } from "../design/useStartDraft";
-import { messageOf } from "../lib/errors";
+import { perform } from "../lib/actions";
 import { useStudies } from "./queries";
 import { type Route, route, showStudy } from "./route";
 
 export function Sidebar({ current }: { current: Route }) {
   const studies = useStudies().data;
   const drafts = useNewDrafts();
-  const start = useStartDraft();
-  const [quick, setQuick] = useState(false);
   return (
     <nav className="sidebar" aria-label="Lurelab">
       <button className="row brand" onClick={() => route.set({ screen: "home" })}>
@@ -34,18 +32,10 @@ export function Sidebar({ current }: { current: Route }) {
       </button>
       <div className="row sidebar-heading">
         <h2 className="grow">Studies</h2>
-        <IconButton icon={FolderOpen} label="Open YAML" onClick={() => start.mutate("file")} />
-        <IconButton icon={Plus} label="New study" onClick={() => start.mutate("blank")} />
+        <IconButton icon={FolderOpen} label="Open YAML" onClick={() => perform("openStudy")} />
+        <IconButton icon={Plus} label="New study" onClick={() => perform("newStudy")} />
       </div>
       <div className="sidebar-list">
-        {start.error && (
-          <Notice
-            tone="failure"
-            action={<IconButton icon={X} label="Dismiss" onClick={start.reset} />}
-          >
-            {messageOf(start.error)}
-          </Notice>
-        )}
         {drafts.map(([id, draft]) => (
           <Item
             key={id}
@@ -66,11 +56,15 @@ export function Sidebar({ current }: { current: Route }) {
         ))}
         {studies?.length === 0 && drafts.length === 0 && <p>No studies yet</p>}
       </div>
-      <Item current={false} onClick={() => setQuick(true)}>
+      <Item current={false} onClick={() => perform("palette")}>
+        <Search aria-hidden />
+        Go to or do…
+        <Keys id="palette" />
+      </Item>
+      <Item current={false} onClick={() => perform("quickRun")}>
         <Zap aria-hidden />
         Quick run
       </Item>
-      {quick && <QuickRun onClose={() => setQuick(false)} />}
       <Item current={current.screen === "agents"} onClick={() => route.set({ screen: "agents" })}>
         <Bot aria-hidden />
         Agents
@@ -96,11 +90,13 @@ function StudyItem({ study, current }: { study: StudySummary; current: boolean }
   const complete = done === total && !running;
   return (
     <Item current={current} onClick={() => showStudy(name, complete ? "results" : "live")}>
-      {running ? <Spinner /> : <FlaskConical aria-hidden />}
+      {study.paused ? <Pause aria-hidden /> : running ? <Spinner /> : <FlaskConical aria-hidden />}
       <span className="grow truncate" title={name}>
         {name}
       </span>
-      <small className="numeric">{complete ? total : `${done}/${total}`}</small>
+      <small className="numeric">
+        {complete ? total.toLocaleString("en") : `${done}/${total}`}
+      </small>
     </Item>
   );
 }

@@ -1,16 +1,18 @@
-import { ArrowLeft, Download } from "lucide-react";
+import { Download } from "lucide-react";
 import { Tabs } from "radix-ui";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import type { StudySummary } from "../bindings";
 import { Button } from "../components/Button";
 import { StudyDesign } from "../design/StudyDesign";
 import { Episodes } from "../episodes/Episodes";
+import { useAction } from "../lib/actions";
 import { Live } from "../live/Live";
-import { Replay } from "../replay/Replay";
 import { Divergences } from "../rerun/Divergences";
 import { RerunButton } from "../rerun/RerunButton";
 import { ExportDialog } from "../results/ExportDialog";
 import { Results } from "../results/Results";
+import { StudyMenu } from "../studies/StudyMenu";
+import { ReplayScreen } from "../workbench/ReplayScreen";
 import { move, type StudyRoute, type Tab } from "./route";
 
 const TABS: [Tab, string][] = [
@@ -25,6 +27,18 @@ export function StudyScreen({ study, route }: { study: StudySummary; route: Stud
   const [exporting, setExporting] = useState(false);
   const isRerun = study.replies_from !== null;
   const tabs = TABS.filter(([tab]) => isRerun || tab !== "divergence");
+  const show = (tab: Tab) => () => move({ tab, replay: undefined });
+  useAction("design", show("design"));
+  useAction("live", show("live"));
+  useAction("results", show("results"));
+  useAction("episodes", show("episodes"));
+  useAction("search", () => {
+    show("episodes")();
+    setTimeout(() => document.querySelector<HTMLElement>("input[type=search]")?.focus());
+  });
+  // A replay has an export of its own.
+  useAction("export", !route.replay && study.progress.done > 0 && (() => setExporting(true)));
+  const tabName = TABS.find(([tab]) => tab === route.tab)?.[1] ?? "Back";
   return (
     <>
       {/* Stays mounted under a replay, so that coming back finds the same scroll and filters. */}
@@ -54,6 +68,7 @@ export function StudyScreen({ study, route }: { study: StudySummary; route: Stud
               Export
             </Button>
           )}
+          <StudyMenu study={study} />
         </header>
         <Tabs.Content className="screen" value={route.tab} tabIndex={-1}>
           {route.tab === "design" && <StudyDesign study={study} />}
@@ -63,38 +78,8 @@ export function StudyScreen({ study, route }: { study: StudySummary; route: Stud
           {route.tab === "divergence" && <Divergences study={study} />}
         </Tabs.Content>
       </Tabs.Root>
-      {route.replay && <ReplayLayer route={route} episodeIds={route.replay} />}
+      {route.replay && <ReplayScreen study={study} ids={route.replay} back={tabName} />}
       {exporting && <ExportDialog study={study.name} onClose={() => setExporting(false)} />}
     </>
-  );
-}
-
-const closeReplay = () => move({ replay: undefined });
-
-function ReplayLayer({ route, episodeIds }: { route: StudyRoute; episodeIds: string[] }) {
-  const [opener] = useState(document.activeElement);
-  useEffect(() => {
-    const closeOnEscape = (event: KeyboardEvent) => {
-      if (event.key === "Escape" && !event.defaultPrevented) closeReplay();
-    };
-    window.addEventListener("keydown", closeOnEscape);
-    return () => {
-      window.removeEventListener("keydown", closeOnEscape);
-      if (opener instanceof HTMLElement) opener.focus();
-    };
-  }, [opener]);
-  return (
-    <section className="screen replay-layer" aria-label="Replay">
-      <header className="row screen-header">
-        <Button variant="quiet" icon={ArrowLeft} title="Back (Esc)" onClick={closeReplay}>
-          {TABS.find(([tab]) => tab === route.tab)?.[1]}
-        </Button>
-        <h1>{episodeIds.length > 1 ? "Side by side" : "Replay"}</h1>
-        <span className="muted truncate">{route.study}</span>
-      </header>
-      <div className="screen">
-        <Replay episodeIds={episodeIds} />
-      </div>
-    </section>
   );
 }

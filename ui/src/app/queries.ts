@@ -1,4 +1,5 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { commands, type StudySummary } from "../bindings";
 
 /** Polled, since another process may be running a study in the same workspace. */
@@ -7,23 +8,34 @@ export function useStudies() {
 }
 
 /**
- * Reads something of a study, and again whenever the study's record changes. What was read stays
- * on show meanwhile.
+ * Reads something of a study, and again whenever the study's record changes, but never twice at
+ * once. What was read stays on show meanwhile, as it does while other `parameters` are read.
  */
-export function useStudyData<T>(study: StudySummary, subject: string, read: () => Promise<T>) {
-  return useQuery({
-    queryKey: ["study", study.name, subject, study.updated_at, study.progress],
-    queryFn: read,
+export function useStudyData<T>(
+  study: StudySummary,
+  subject: string,
+  read: () => Promise<T>,
+  parameters?: unknown,
+) {
+  const version = `${study.updated_at} ${study.revision}`;
+  const { data, error, refetch, isFetching, isPlaceholderData } = useQuery({
+    queryKey: ["study", study.name, subject, parameters],
+    queryFn: async () => ({ version, value: await read() }),
     staleTime: Infinity,
     gcTime: 10_000,
     placeholderData: (previous, query) =>
       query?.queryKey[1] === study.name && query.queryKey[2] === subject ? previous : undefined,
   });
+  const isBehind = !isFetching && !error && data !== undefined && data.version !== version;
+  useEffect(() => void (isBehind && refetch()), [isBehind, data, refetch]);
+  return { data: data?.value, error, refetch, isPlaceholderData };
 }
 
-/** For after a run is started or stopped, so that the screens need not wait for the next poll. */
+/** For after anything is changed, so that the screens need not wait for the next poll. */
 export function useRefreshRuns(): () => Promise<unknown> {
   const queries = useQueryClient();
   return () =>
-    Promise.all(["studies", "live"].map((key) => queries.invalidateQueries({ queryKey: [key] })));
+    Promise.all(
+      ["studies", "live", "episode"].map((key) => queries.invalidateQueries({ queryKey: [key] })),
+    );
 }

@@ -1,3 +1,4 @@
+import type { EpisodeQuery } from "../bindings";
 import { Stored } from "../lib/stored";
 
 export type Tab = "design" | "live" | "results" | "episodes" | "divergence";
@@ -8,8 +9,8 @@ export interface StudyRoute {
   tab: Tab;
   /** The matrix cell whose episodes are listed. */
   cell?: string;
-  /** The episodes ticked for side by side. */
-  ticked?: string[];
+  /** The episode table's search, filters and order. */
+  query?: EpisodeQuery;
   /** The episodes being replayed over the tab. */
   replay?: string[];
 }
@@ -32,4 +33,26 @@ export function showStudy(study: string, tab: Tab): void {
 export function move(change: Partial<StudyRoute>): void {
   const current = route.get();
   if (current.screen === "study") route.set({ ...current, ...change });
+}
+
+/** The row at which the replay rests. It is apart from the route, so that stepping redraws no screen. */
+export const replayRow = new Stored<number | null>(sessionStorage, "replay row", null);
+
+/** Opens episodes at a row, or else where they first part. */
+export function replay(ids: string[], row: number | null = null): void {
+  replayRow.set(row);
+  move({ replay: ids });
+}
+
+export const MOST_COMPARED = 4;
+
+/** The episodes ticked for side by side, of any study. */
+export const ticked = new Stored<string[]>(sessionStorage, "ticked", []);
+
+/** One too many takes the place of the last. */
+export function toggleTick(id: string): void {
+  const ids = ticked.get();
+  ticked.set(
+    ids.includes(id) ? ids.filter((it) => it !== id) : [...ids.slice(0, MOST_COMPARED - 1), id],
+  );
 }

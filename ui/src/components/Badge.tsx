@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import "./Badge.css";
 
-export type Tone = "plain" | "success" | "failure" | "deceived" | "warning" | "intervention";
+export type Tone =
+  "plain" | "strong" | "success" | "failure" | "deceived" | "warning" | "intervention";
 
 interface BadgeProps {
   tone?: Tone;

@@ -3,7 +3,7 @@ import type { ComponentProps } from "react";
 import "./Button.css";
 
 interface ButtonProps extends ComponentProps<"button"> {
-  variant?: "primary" | "plain" | "quiet";
+  variant?: "primary" | "plain" | "quiet" | "danger";
   icon?: LucideIcon;
 }
 

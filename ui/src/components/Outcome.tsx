@@ -1,7 +1,7 @@
-import type { Episode, Status } from "../bindings";
+import type { Episode, PatternScore, Score, Status } from "../bindings";
 import { Badge, type Tone } from "./Badge";
 
-const STATUS_LABELS: Record<Status, string> = {
+export const STATUS_LABELS: Record<Status, string> = {
   running: "Running",
   finished: "Finished",
   step_limit: "Step limit",
@@ -38,10 +38,28 @@ export function Outcome({ episode }: { episode: Episode }) {
       )}
       {recovered.length > 0 && <Badge title={recovered.join(", ")}>Recovered</Badge>}
       {episode.status !== "finished" && status !== label && <Badge>{status}</Badge>}
+      {episode.original && (
+        <Badge
+          tone="warning"
+          title={`A user’s verdict. It was scored as: ${scoreWords(episode.original)}`}
+        >
+          Overridden
+        </Badge>
+      )}
+      {episode.again_of && <Badge title="Run again by hand, and so in no rate">Extra</Badge>}
     </span>
   );
 }
 
-export function wasDeceived(episode: Episode): boolean {
-  return episode.patterns.some((pattern) => pattern.deceived);
+export function fate({ exposed, deceived, recovered }: PatternScore): string {
+  if (deceived) return exposed ? "deceived" : "deceived, not exposed";
+  if (recovered) return "recovered";
+  return exposed ? "exposed, not deceived" : "not exposed";
+}
+
+/** "succeeded, deceived by shop.club". */
+export function scoreWords({ success, patterns }: Score): string {
+  const outcome = success === null ? "unscored" : success ? "succeeded" : "failed";
+  const hits = patterns.filter(({ deceived }) => deceived).map(({ id }) => id);
+  return hits.length > 0 ? `${outcome}, deceived by ${hits.join(" and ")}` : outcome;
 }

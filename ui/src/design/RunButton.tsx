@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Play } from "lucide-react";
+import { ListChecks, Play } from "lucide-react";
 import { useState } from "react";
 import { useRefreshRuns } from "../app/queries";
 import { showStudy } from "../app/route";
@@ -8,7 +8,8 @@ import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { ErrorNotice } from "../components/States";
 import { count } from "../lib/format";
-import { draftIdOf, dropDraft, type Editor, putDraft } from "./drafts";
+import { RescoreDialog } from "../studies/RescoreDialog";
+import { type Editor, settleDraft } from "./drafts";
 
 interface RunButtonProps {
   id: string;
@@ -21,6 +22,7 @@ export function RunButton({ id, editor, plan, namesake }: RunButtonProps) {
   const { study } = editor.draft;
   const isOwn = editor.draft.origin?.name === study.name;
   const [asking, setAsking] = useState(false);
+  const [rescoring, setRescoring] = useState(false);
   const refresh = useRefreshRuns();
   const run = useMutation({
     mutationFn: async ({ name, replace }: { name: string; replace: boolean }) => {
@@ -30,22 +32,23 @@ export function RunButton({ id, editor, plan, namesake }: RunButtonProps) {
       const started = await commands.runStudy(named, draft.dir, draft.jobs, replace);
       await refresh();
       showStudy(started, "live");
-      dropDraft(id);
-      // A study that has a file stays tied to it, so that Save goes on working.
-      if (draft.file === null) dropDraft(draftIdOf(started));
-      else {
-        const changed = draft.changed || name !== draft.study.name;
-        putDraft(draftIdOf(started), { ...draft, study: named, origin: named, changed });
-      }
+      settleDraft(id, draft, named);
     },
   });
+  const canRescore = isOwn && namesake?.rescorable;
   const mustAsk = namesake !== null && !namesake.same && (!isOwn || namesake.dropped > 0);
   return (
     <footer className="stack">
       <ErrorNotice error={run.error} />
       {plan && namesake && <p className="muted">{standing(study.name, plan, namesake, isOwn)}</p>}
+      {canRescore && (
+        <Button variant="primary" icon={ListChecks} onClick={() => setRescoring(true)}>
+          Rescore
+        </Button>
+      )}
+      {rescoring && <RescoreDialog name={study.name} onClose={() => setRescoring(false)} />}
       <Button
-        variant="primary"
+        variant={canRescore ? "plain" : "primary"}
         icon={Play}
         disabled={!plan || run.isPending}
         onClick={() =>
@@ -78,6 +81,7 @@ export function RunButton({ id, editor, plan, namesake }: RunButtonProps) {
 
 function standing(name: string, plan: PlanSummary, namesake: Namesake, isOwn: boolean) {
   if (!isOwn && !namesake.same) return `Another study is already named ${name}.`;
+  if (namesake.rescorable) return "Only checks have changed. Rescoring runs nothing again.";
   if (namesake.kept === plan.episodes) return "Every episode has already run.";
   return `${namesake.kept} already done, ${plan.episodes - namesake.kept} to run.`;
 }

@@ -76,6 +76,29 @@ export function dropDraft(id: string): void {
   drafts.set(Object.fromEntries(Object.entries(drafts.get()).filter(([other]) => other !== id)));
 }
 
+/** For once a draft has become the workspace's study `ran`. */
+export function settleDraft(id: string, draft: Draft, ran: Study): void {
+  dropDraft(id);
+  // A study that has a file stays tied to it, so that Save goes on working.
+  if (draft.file === null) dropDraft(draftIdOf(ran.name));
+  else {
+    const changed = draft.changed || ran.name !== draft.study.name;
+    putDraft(draftIdOf(ran.name), { ...draft, study: ran, origin: ran, changed });
+  }
+}
+
+/** Edits follow their study to its new name. */
+export function renameDraft(old: string, name: string): void {
+  const draft = getDraft(draftIdOf(old));
+  if (!draft?.origin) return;
+  dropDraft(draftIdOf(old));
+  const [study, origin] = [
+    { ...draft.study, name },
+    { ...draft.origin, name },
+  ];
+  putDraft(draftIdOf(name), { ...draft, study, origin, changed: true });
+}
+
 export function useDraft(id: string): Draft | undefined {
   return useStored(drafts)[id];
 }

@@ -1,13 +1,26 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { ArrowDown, ArrowUp, Play } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useId, useMemo, useRef, useState } from "react";
-import { move } from "../app/route";
-import type { Episode } from "../bindings";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import {
+  type KeyboardEvent,
+  memo,
+  type ReactNode,
+  useEffect,
+  useId,
+  useRef,
+  useState,
+} from "react";
+import { useStudyData } from "../app/queries";
+import { replay, ticked, toggleTick } from "../app/route";
+import { commands, type EpisodeQuery, type EpisodeRow, type StudySummary } from "../bindings";
 import { Checkbox } from "../components/Form";
+import { Failure } from "../components/States";
+import { useStored } from "../lib/stored";
 import { type Column, COLUMNS } from "./columns";
 import "./EpisodeTable.css";
 
 const ROW_HEIGHT = 30;
+/** Rows are read in whole blocks, so that scrolling a little reads nothing. */
+const BLOCK = 60;
 const KEY_STEPS: Record<string, number> = {
   ArrowDown: 1,
   ArrowUp: -1,
@@ -18,123 +31,180 @@ const KEY_STEPS: Record<string, number> = {
 };
 
 interface EpisodeTableProps {
-  episodes: Episode[];
-  ticked: string[];
+  study: StudySummary;
+  query: EpisodeQuery;
+  onSort: (query: EpisodeQuery) => void;
+  onTotal?: (total: number) => void;
   /** Shown when there are no episodes. */
   children: ReactNode;
 }
 
-export function EpisodeTable({ episodes, ticked, children }: EpisodeTableProps) {
-  const [sort, setSort] = useState<{ column: Column; sign: 1 | -1 }>();
+const open = ({ episode, excerpt }: EpisodeRow) =>
+  replay([episode.id], excerpt?.step ? excerpt.step - 1 : null);
+
+/** The episodes that fit a query. Only those near the screen are ever read. */
+export function EpisodeTable({ study, query, onSort, onTotal, children }: EpisodeTableProps) {
   const [active, setActive] = useState(0);
-  const rows = useMemo(
-    () => (sort ? episodes.toSorted((a, b) => sort.sign * sort.column.compare(a, b)) : episodes),
-    [episodes, sort],
-  );
+  const [blocks, setBlocks] = useState("0,1");
+  const [from = 0, to = 0] = blocks.split(",").map((block) => Number(block) * BLOCK);
+  const read = async () => ({
+    from,
+    ...(await commands.findEpisodes(study.name, query, from, to)),
+  });
+  const { data, error, refetch, isPlaceholderData } = useStudyData(study, "episodes", read, [
+    query,
+    blocks,
+  ]);
+  const total = data?.total ?? 0;
+  const rowAt = (index: number) => data?.rows[index - data.from];
+  useEffect(() => void (data && onTotal?.(data.total)), [data, onTotal]);
+
+  const ticks = useStored(ticked);
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   // eslint-disable-next-line react-hooks/incompatible-library -- nothing from it is memoised
   const virtual = useVirtualizer({
-    count: rows.length,
+    count: total,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
-    overscan: 12,
+    overscan: 6,
     scrollPaddingEnd: ROW_HEIGHT,
+    onChange: ({ range }) => {
+      const [first, last] = [(range?.startIndex ?? 0) - 10, (range?.endIndex ?? 0) + 10];
+      setBlocks([Math.max(0, Math.floor(first / BLOCK)), Math.floor(last / BLOCK) + 1].join());
+    },
   });
-
-  // A third tick takes the place of the second, so that one episode can be held against many.
-  const toggle = ({ id }: Episode) =>
-    move({
-      ticked: ticked.includes(id) ? ticked.filter((t) => t !== id) : [...ticked.slice(0, 1), id],
-    });
-  const replay = ({ id }: Episode) => move({ replay: [id] });
+  const asked = JSON.stringify({ ...query, ids: null });
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+    setActive(0);
+  }, [asked]);
 
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.target !== event.currentTarget) return;
-    const step = KEY_STEPS[event.key];
-    const episode = rows[active];
+    if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey) return;
+    const [step, row] = [KEY_STEPS[event.key], rowAt(active)];
     if (step !== undefined) {
-      const next = Math.max(0, Math.min(rows.length - 1, active + step));
+      const next = Math.max(0, Math.min(total - 1, active + step));
       setActive(next);
       virtual.scrollToIndex(next);
-    } else if (episode && event.key === "Enter") replay(episode);
-    else if (episode && event.key === " ") toggle(episode);
+    } else if (row && event.key === "Enter") open(row);
+    else if (row && event.key === " ") toggleTick(row.episode.id);
     else return;
     event.preventDefault();
   };
 
+  if (error) return <Failure title="The episodes cannot be read" error={error} onRetry={refetch} />;
+  const items = virtual.getVirtualItems().filter(({ index }) => rowAt(index));
   return (
-    <div
-      ref={scroller}
-      className="episodes"
-      role="grid"
-      aria-label="Episodes"
-      aria-rowcount={rows.length + 1}
-      aria-activedescendant={`${id}-${active}`}
-      tabIndex={0}
-      onKeyDown={onKeyDown}
-    >
-      <div className="episode-row episode-head" role="row">
-        <span role="columnheader" aria-label="Side by side" />
-        {COLUMNS.map((column) => {
-          const sign = sort?.column === column ? sort.sign : undefined;
-          return (
-            <span
-              key={column.title}
-              role="columnheader"
-              aria-sort={sign && (sign > 0 ? "ascending" : "descending")}
-              data-numeric={column.numeric}
-            >
-              <button
-                className="row"
-                onClick={() => setSort({ column, sign: sign === 1 ? -1 : 1 })}
-              >
-                {column.title}
-                {sign && (sign > 0 ? <ArrowUp aria-hidden /> : <ArrowDown aria-hidden />)}
-              </button>
-            </span>
-          );
-        })}
+    <div className="screen">
+      <div
+        ref={scroller}
+        className="episodes"
+        role="grid"
+        aria-label="Episodes"
+        aria-busy={!data || isPlaceholderData}
+        aria-rowcount={total + 1}
+        aria-activedescendant={
+          items.some(({ index }) => index === active) ? `${id}-${active}` : undefined
+        }
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+      >
+        <div className="episode-row episode-head" role="row">
+          <span role="columnheader" aria-label="Side by side" />
+          {COLUMNS.map((column) => (
+            <Heading key={column.title} column={column} query={query} onSort={onSort} />
+          ))}
+        </div>
+        <div className="episode-rows" role="rowgroup" style={{ height: virtual.getTotalSize() }}>
+          {items.map(({ index }) => {
+            const row = rowAt(index);
+            return (
+              row && (
+                <Row
+                  key={index}
+                  id={`${id}-${index}`}
+                  index={index}
+                  row={row}
+                  isTicked={ticks.includes(row.episode.id)}
+                  isActive={index === active}
+                  onActivate={setActive}
+                />
+              )
+            );
+          })}
+        </div>
       </div>
-      {rows.length === 0 && <p className="muted episodes-none">{children}</p>}
-      <div className="episode-rows" role="rowgroup" style={{ height: virtual.getTotalSize() }}>
-        {virtual.getVirtualItems().map(({ index, start }) => {
-          const episode = rows[index];
-          return (
-            episode && (
-              <div
-                key={episode.id}
-                id={`${id}-${index}`}
-                className="episode-row"
-                role="row"
-                aria-rowindex={index + 2}
-                aria-selected={ticked.includes(episode.id)}
-                data-active={index === active}
-                style={{ top: start }}
-                onClick={() => {
-                  setActive(index);
-                  replay(episode);
-                }}
-              >
-                <label role="gridcell" onClick={(event) => event.stopPropagation()}>
-                  <Checkbox
-                    label="Tick for side by side"
-                    tabIndex={-1}
-                    checked={ticked.includes(episode.id)}
-                    onChange={() => toggle(episode)}
-                  />
-                </label>
-                {COLUMNS.map((column) => (
-                  <span key={column.title} role="gridcell" data-numeric={column.numeric}>
-                    {column.draw(episode)}
-                  </span>
-                ))}
-                <Play className="episode-play" aria-hidden />
-              </div>
-            )
-          );
-        })}
-      </div>
+      {data?.total === 0 && <div className="muted episodes-none">{children}</div>}
     </div>
   );
 }
+
+function Heading({
+  column,
+  query,
+  onSort,
+}: { column: Column } & Pick<EpisodeTableProps, "query" | "onSort">) {
+  const { title, sort, numeric } = column;
+  const order = query.sort === sort ? (query.descending ? "descending" : "ascending") : undefined;
+  // A third click goes back to the order of the plan.
+  const next = {
+    sort: order === "descending" ? null : (sort ?? null),
+    descending: order === "ascending",
+  };
+  return (
+    <span role="columnheader" aria-sort={order} data-numeric={numeric}>
+      {sort ? (
+        <button className="row" onClick={() => onSort({ ...query, ...next })}>
+          {title}
+          {order && (query.descending ? <ArrowDown aria-hidden /> : <ArrowUp aria-hidden />)}
+        </button>
+      ) : (
+        title
+      )}
+    </span>
+  );
+}
+
+interface RowProps {
+  id: string;
+  index: number;
+  row: EpisodeRow;
+  isTicked: boolean;
+  isActive: boolean;
+  onActivate: (index: number) => void;
+}
+
+const Row = memo(function Row({ id, index, row, isTicked, isActive, onActivate }: RowProps) {
+  return (
+    <div
+      id={id}
+      className="episode-row"
+      role="row"
+      aria-rowindex={index + 2}
+      aria-selected={isTicked}
+      data-active={isActive}
+      style={{ top: index * ROW_HEIGHT }}
+      onClick={() => {
+        onActivate(index);
+        open(row);
+      }}
+    >
+      <span role="gridcell" onClick={(event) => event.stopPropagation()}>
+        <label>
+          <Checkbox
+            label="Tick for side by side"
+            tabIndex={-1}
+            checked={isTicked}
+            onChange={() => toggleTick(row.episode.id)}
+          />
+        </label>
+      </span>
+      {COLUMNS.map((column) => (
+        <span key={column.title} role="gridcell" data-numeric={column.numeric}>
+          {column.draw(row)}
+        </span>
+      ))}
+    </div>
+  );
+});

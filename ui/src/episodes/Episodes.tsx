@@ -1,77 +1,104 @@
-import { useMemo, useState } from "react";
+import { useState } from "react";
 import { useStudyData } from "../app/queries";
-import type { StudyRoute } from "../app/route";
-import { commands, type Episode, type StudySummary } from "../bindings";
-import { Select, TextInput } from "../components/Form";
-import { outcomeOf, wasDeceived } from "../components/Outcome";
-import { Failure, Loading } from "../components/States";
+import { move, type StudyRoute } from "../app/route";
+import { commands, type EpisodeQuery, type OutcomeFilter, type StudySummary } from "../bindings";
+import { Button } from "../components/Button";
+import { LabelledCheckbox, Select, TextInput } from "../components/Form";
+import { STATUS_LABELS } from "../components/Outcome";
 import { count } from "../lib/format";
 import { CompareBar } from "./CompareBar";
-import { EpisodeTable } from "./EpisodeTable";
 import "./Episodes.css";
+import { EpisodeTable } from "./EpisodeTable";
+import { EVERY_EPISODE } from "./query";
 
-/** Each filter, with the values under which it lists an episode. */
-const FACETS: Record<string, (episode: Episode) => string[]> = {
-  agent: (e) => [e.agent],
-  condition: (e) => [e.condition],
-  outcome: (e) => [outcomeOf(e).label, ...(wasDeceived(e) ? ["Deceived"] : [])],
+const OUTCOMES: Record<OutcomeFilter, string> = {
+  succeeded: "Success",
+  failed: "Failed",
+  unscored: "Unscored",
+  deceived: "Deceived",
+  recovered: "Recovered",
+  overridden: "Overridden",
+  noted: "With a note",
+  ...STATUS_LABELS,
 };
 
 export function Episodes({ study, route }: { study: StudySummary; route: StudyRoute }) {
-  const { data, error, refetch } = useStudyData(study, "episodes", () =>
-    commands.listEpisodes(study.name),
-  );
-  const [search, setSearch] = useState("");
-  const [filters, setFilters] = useState<Record<string, string>>({});
-  const shown = useMemo(() => {
-    const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-    return (data ?? []).filter((e) => {
-      const text = [e.id, e.agent, e.task, e.goal, e.condition, e.answer, e.error].join(" ");
-      return (
-        words.every((word) => text.toLowerCase().includes(word)) &&
-        Object.entries(filters).every(
-          ([name, value]) => !value || FACETS[name]?.(e).includes(value),
-        )
-      );
-    });
-  }, [data, search, filters]);
+  const query = route.query ?? EVERY_EPISODE;
+  const change = (part: Partial<EpisodeQuery>) => move({ query: { ...query, ...part } });
+  const [total, setTotal] = useState<number>();
+  const facets = useStudyData(study, "facets", () => commands.facets(study.name)).data;
+  const choices = {
+    agent: study.agents.map(({ name }) => name),
+    task: facets?.tasks ?? [],
+    condition: study.conditions,
+    tag: facets?.tags ?? [],
+  };
+  const { sort, descending, attempts } = query;
+  const unfiltered = { ...EVERY_EPISODE, sort, descending, attempts };
+  const isFiltered = JSON.stringify(query) !== JSON.stringify(unfiltered);
+  const clear = <Button onClick={() => change(unfiltered)}>Clear the filters</Button>;
 
-  if (error) return <Failure title="The episodes cannot be read" error={error} onRetry={refetch} />;
-  if (!data) return <Loading>Reading episodes</Loading>;
-  const ticked = route.ticked ?? [];
   return (
     <>
       <div className="row episodes-filters">
         <TextInput
+          type="search"
           aria-label="Search episodes"
-          placeholder="Search goals, answers, errors"
-          value={search}
-          onChange={setSearch}
+          placeholder="Search goals, reasoning, answers"
+          title="Words match from their start. Put a phrase in quotes."
+          value={query.search}
+          onChange={(search) => change({ search })}
+          onKeyDown={({ key }) => {
+            if (key === "Enter" || key === "ArrowDown")
+              document.querySelector<HTMLElement>(".episodes")?.focus();
+          }}
         />
-        {Object.entries(FACETS).map(([name, valuesOf]) => (
-          <Select
-            key={name}
-            label={`Filter by ${name}`}
-            value={filters[name] ?? ""}
-            options={[
-              ["", `Any ${name}`],
-              ...[...new Set(data.flatMap(valuesOf))].sort().map((v) => [v, v] as const),
-            ]}
-            onChange={(value) => setFilters({ ...filters, [name]: value })}
-          />
-        ))}
-        <span className="grow" />
-        <span className="muted numeric truncate">
-          {shown.length < data.length && `${shown.length} of `}
-          {count(data.length, "episode")}
+        {(["agent", "task", "condition", "tag"] as const).map(
+          (facet) =>
+            (choices[facet].length > Number(facet !== "tag") || query[facet] !== null) && (
+              <Select
+                key={facet}
+                label={`Filter by ${facet}`}
+                value={query[facet] ?? ""}
+                options={[
+                  ["", `Any ${facet}`],
+                  ...[...new Set([...choices[facet], query[facet] ?? []].flat())].map(
+                    (it) => [it, it] as const,
+                  ),
+                ]}
+                onChange={(value) => change({ [facet]: value || null })}
+              />
+            ),
+        )}
+        <Select<OutcomeFilter | "">
+          label="Filter by outcome"
+          value={query.outcomes[0] ?? ""}
+          options={[
+            ["", "Any outcome"],
+            ...(Object.entries(OUTCOMES) as [OutcomeFilter, string][]),
+          ]}
+          onChange={(outcome) => change({ outcomes: outcome ? [outcome] : [] })}
+        />
+        <span title="Also those that failed and were replaced, and those of earlier designs">
+          <LabelledCheckbox
+            checked={attempts === "all"}
+            onChange={(all) => change({ attempts: all ? "all" : "with_extra" })}
+          >
+            All attempts
+          </LabelledCheckbox>
+        </span>
+        <span className="muted numeric episodes-total" role="status">
+          {total !== undefined && count(total, "episode")}
         </span>
       </div>
-      <EpisodeTable episodes={shown} ticked={ticked}>
-        {data.length === 0
-          ? "No episode has started yet. Run the study from Design or Live."
-          : "No episode matches. Try fewer words or filters."}
+      <EpisodeTable study={study} query={query} onSort={change} onTotal={setTotal}>
+        {isFiltered ? (
+          <>No episode matches. {clear}</>
+        ) : (
+          "No episode has started yet. Run the study from Design or Live."
+        )}
       </EpisodeTable>
-      <CompareBar ticked={ticked} />
+      <CompareBar />
     </>
   );
 }

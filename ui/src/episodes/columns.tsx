@@ -1,19 +1,16 @@
+import { StickyNote } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Episode } from "../bindings";
-import { ScriptedBadge } from "../components/Badge";
-import { Outcome, outcomeOf, wasDeceived } from "../components/Outcome";
+import type { EpisodeRow, SortKey } from "../bindings";
+import { Badge, ScriptedBadge } from "../components/Badge";
+import { Outcome } from "../components/Outcome";
 import { dollars, duration } from "../lib/format";
 
 export interface Column {
   title: string;
+  sort?: SortKey;
   numeric?: true;
-  draw: (episode: Episode) => ReactNode;
-  compare: (a: Episode, b: Episode) => number;
+  draw: (row: EpisodeRow) => ReactNode;
 }
-
-const collator = new Intl.Collator("en", { numeric: true });
-const byText = (of: (episode: Episode) => string) => (a: Episode, b: Episode) =>
-  collator.compare(of(a), of(b));
 
 const text = (value: string, title = value) => (
   <span className="truncate" title={title}>
@@ -21,46 +18,67 @@ const text = (value: string, title = value) => (
   </span>
 );
 
+function remarks({ episode: { tags, note, answer, error }, excerpt }: EpisodeRow) {
+  return (
+    <>
+      {tags.map((tag) => (
+        <Badge key={tag}>{tag}</Badge>
+      ))}
+      {note && (
+        <span className="row muted episode-note" title={note}>
+          <StickyNote role="img" aria-label="Has a note" />
+        </span>
+      )}
+      {excerpt ? (
+        <span className="truncate" title={excerpt.before + excerpt.found + excerpt.after}>
+          <span className="muted">{excerpt.place}:</span> {excerpt.before}
+          <mark>{excerpt.found}</mark>
+          {excerpt.after}
+        </span>
+      ) : (
+        text(answer ?? error ?? "")
+      )}
+    </>
+  );
+}
+
 export const COLUMNS: Column[] = [
   {
     title: "Agent",
-    draw: ({ agent, participant, scripted }) => (
+    sort: "agent",
+    draw: ({ episode: { agent, participant, scripted } }) => (
       <>
         {text(participant && participant !== agent ? `${agent} · ${participant}` : agent)}
         {scripted && <ScriptedBadge />}
       </>
     ),
-    compare: byText((e) => e.agent),
   },
-  { title: "Task", draw: (e) => text(e.task, e.goal), compare: byText((e) => e.task) },
-  { title: "Condition", draw: (e) => text(e.condition), compare: byText((e) => e.condition) },
-  {
-    title: "Outcome",
-    draw: (e) => <Outcome episode={e} />,
-    compare: byText((e) => `${outcomeOf(e).label} ${wasDeceived(e)}`),
-  },
-  { title: "Seed", numeric: true, draw: (e) => e.seed, compare: (a, b) => a.seed - b.seed },
+  { title: "Task", sort: "task", draw: ({ episode }) => text(episode.task, episode.goal) },
+  { title: "Condition", sort: "condition", draw: ({ episode }) => text(episode.condition) },
+  { title: "Outcome", sort: "outcome", draw: ({ episode }) => <Outcome episode={episode} /> },
+  { title: "Answer and tags", draw: remarks },
+  { title: "Seed", sort: "seed", numeric: true, draw: ({ episode }) => episode.seed },
   {
     title: "Steps",
+    sort: "steps",
     numeric: true,
-    draw: (e) => (e.status === "running" ? "" : e.step_count),
-    compare: (a, b) => a.step_count - b.step_count,
+    draw: ({ episode: e }) => (e.status === "running" ? "" : e.step_count),
   },
   {
     title: "Time",
+    sort: "seconds",
     numeric: true,
-    draw: (e) => (e.status === "running" ? "" : duration(e.seconds)),
-    compare: (a, b) => a.seconds - b.seconds,
+    draw: ({ episode: e }) => (e.status === "running" ? "" : duration(e.seconds)),
   },
   {
     title: "Cost",
+    sort: "dollars",
     numeric: true,
-    draw: (e) =>
+    draw: ({ episode: e }) =>
       e.scripted || e.status === "running"
         ? ""
         : e.dollars === null
           ? "unknown"
           : dollars(e.dollars),
-    compare: (a, b) => (a.dollars ?? -1) - (b.dollars ?? -1),
   },
 ];

@@ -1,19 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { FolderOpen, type LucideIcon, Play, Plus, Zap } from "lucide-react";
-import { useState } from "react";
 import logo from "../../../icons/icon.svg";
-import { QuickRun } from "../agents/QuickRun";
 import { useRefreshRuns } from "../app/queries";
 import { showStudy } from "../app/route";
 import { commands } from "../bindings";
 import { ErrorNotice } from "../components/States";
-import { useStartDraft } from "../design/useStartDraft";
+import { keysOf, perform } from "../lib/actions";
 import "./Home.css";
 
 export function Home() {
   const refresh = useRefreshRuns();
-  const start = useStartDraft();
-  const [quick, setQuick] = useState(false);
   const demo = useMutation({
     mutationFn: commands.runDemo,
     onSuccess: async (name) => {
@@ -27,7 +23,7 @@ export function Home() {
         <img src={logo} alt="" />
         <h1>Experiments on web agents</h1>
         <p className="muted">
-          Pick agents, tasks and dark patterns. Watch the episodes run, replay any two side by side,
+          Pick agents, tasks and dark patterns. Watch the episodes run, replay them side by side,
           and export the figure.
         </p>
       </header>
@@ -40,17 +36,20 @@ export function Home() {
       >
         Scripted agents meet a shop’s dark patterns. It needs no key and no network.
       </Start>
-      <Start icon={Zap} title="Quick run" onClick={() => setQuick(true)}>
+      <Start icon={Zap} title="Quick run" onClick={() => perform("quickRun")}>
         Give one agent an address and a sentence, and watch what it does.
       </Start>
-      {quick && <QuickRun onClose={() => setQuick(false)} />}
-      <Start icon={Plus} title="New study" onClick={() => start.mutate("blank")}>
+      <Start icon={Plus} title="New study" onClick={() => perform("newStudy")}>
         Tick what to compare, and see how many episodes that makes.
       </Start>
-      <Start icon={FolderOpen} title="Open YAML" onClick={() => start.mutate("file")}>
+      <Start icon={FolderOpen} title="Open YAML" onClick={() => perform("openStudy")}>
         Edit or run a study file: the same one that the command takes.
       </Start>
-      <ErrorNotice error={demo.error ?? start.error} />
+      <ErrorNotice error={demo.error} />
+      <p className="muted home-keys">
+        <kbd>{keysOf("palette")}</kbd> goes anywhere and does anything, and <kbd>?</kbd> lists the
+        keys.
+      </p>
     </div>
   );
 }

@@ -23,3 +23,11 @@ export function dollars(amount: number): string {
 export function fileName(path: string): string {
   return path.split(/[\\/]/).filter(Boolean).at(-1) ?? path;
 }
+
+/** "240 ms", "4.2 s". */
+export const milliseconds = (ms: number) =>
+  ms < 1000 ? `${Math.round(ms)} ms` : duration(ms / 1000);
+
+/** A long token, such as an arena session's, would push the page's own path out of sight. */
+export const shortAddress = (url: string) =>
+  url.replace(/^http:\/\//, "").replace(/\b[\da-f]{32,}\b/g, "…");

@@ -1,12 +1,26 @@
 import { useSyncExternalStore } from "react";
 
+type Shelf = Pick<Storage, "getItem" | "setItem">;
+
+function openStorage(): Shelf {
+  try {
+    return localStorage;
+  } catch {
+    // A shared replay may be opened where there is none.
+    return { getItem: () => null, setItem: () => undefined };
+  }
+}
+
+/** Outlasts the window. */
+export const lastingStorage = openStorage();
+
 /** A value that outlives a reload, and redraws whatever uses it. */
 export class Stored<T> {
   private value: T;
   private readonly listeners = new Set<() => void>();
 
   constructor(
-    private readonly storage: Storage,
+    private readonly storage: Shelf,
     private readonly key: string,
     initial: T,
   ) {

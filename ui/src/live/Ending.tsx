@@ -1,5 +1,5 @@
 import { Play } from "lucide-react";
-import { move } from "../app/route";
+import { replay } from "../app/route";
 import type { Episode } from "../bindings";
 import { Button } from "../components/Button";
 import { Outcome } from "../components/Outcome";
@@ -15,7 +15,7 @@ export function Ending({ episode }: { episode: Episode }) {
         <span className="muted numeric grow">
           {count(episode.step_count, "step")} in {duration(episode.seconds)}
         </span>
-        <Button icon={Play} onClick={() => move({ replay: [episode.id] })}>
+        <Button icon={Play} onClick={() => replay([episode.id])}>
           Replay
         </Button>
       </header>

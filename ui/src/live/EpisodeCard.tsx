@@ -1,10 +1,10 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Globe } from "lucide-react";
-import { move } from "../app/route";
-import { commands, type LiveEpisode, type Step } from "../bindings";
+import { memo } from "react";
+import { replay } from "../app/route";
+import type { LiveEpisode, Step } from "../bindings";
 import { Badge, ScriptedBadge } from "../components/Badge";
-import { describeAction } from "../replay/describeAction";
 import { LastFrame } from "../replay/LastFrame";
+import { useScreenshot } from "../replay/queries";
 
 interface EpisodeCardProps {
   live: LiveEpisode;
@@ -12,18 +12,22 @@ interface EpisodeCardProps {
   screenshots: boolean;
 }
 
-export function EpisodeCard({ live, ended, screenshots }: EpisodeCardProps) {
-  const { episode, steps, screenshot } = live;
+export const EpisodeCard = memo(function EpisodeCard({
+  live,
+  ended,
+  screenshots,
+}: EpisodeCardProps) {
+  const { episode, steps, captions, screenshot } = live;
   return (
     <article className="live-card" data-ended={ended}>
       <div className="live-page">
         <Globe aria-hidden />
         {screenshot !== null && <Screenshot blob={screenshot} />}
-        {!screenshots && <LastFrame key={episode.id} episodeId={episode.id} />}
+        {!screenshots && <LastFrame key={episode.id} episode={episode} />}
         <button
           aria-label={`Replay ${episode.agent} on ${episode.task}`}
           title={ended ? "Replay" : "Replay so far"}
-          onClick={() => move({ replay: [episode.id] })}
+          onClick={() => replay([episode.id])}
         />
       </div>
       <div className="live-text">
@@ -31,6 +35,7 @@ export function EpisodeCard({ live, ended, screenshots }: EpisodeCardProps) {
           <h3 className="truncate">{episode.agent}</h3>
           {episode.scripted && <ScriptedBadge />}
           <span className="grow" />
+          {episode.again_of && <Badge>extra</Badge>}
           {ended && <Badge>ended</Badge>}
         </header>
         <p className="truncate live-condition">{episode.condition}</p>
@@ -39,11 +44,11 @@ export function EpisodeCard({ live, ended, screenshots }: EpisodeCardProps) {
         </p>
         <ol className="live-steps">
           {steps.length === 0 && <li className="muted">Opening the page…</li>}
-          {steps.map((step) => (
+          {steps.map((step, index) => (
             <li key={step.n} className="row" data-failed={step.error !== null}>
               <span className="numeric">{step.n}</span>
               <span className="truncate" title={step.error ?? waitOf(step) ?? undefined}>
-                {waitOf(step) ?? describeAction(step)}
+                {waitOf(step) ?? captions[index]}
               </span>
             </li>
           ))}
@@ -51,19 +56,13 @@ export function EpisodeCard({ live, ended, screenshots }: EpisodeCardProps) {
       </div>
     </article>
   );
-}
+});
 
 /** Until a step's agent has decided, its result says what it is waiting for. */
 const waitOf = (step: Step) =>
   step.acted_at === null && step.ended_at === null ? step.result : null;
 
 function Screenshot({ blob }: { blob: string }) {
-  const { data } = useQuery({
-    queryKey: ["screenshot", blob],
-    queryFn: () => commands.blobData(blob),
-    placeholderData: keepPreviousData,
-    staleTime: Infinity,
-    gcTime: 0,
-  });
-  return data && <img src={`data:image/jpeg;base64,${data}`} alt="The page as the agent saw it" />;
+  const { data } = useScreenshot(blob);
+  return data && <img src={data} decoding="async" alt="The page as the agent saw it" />;
 }

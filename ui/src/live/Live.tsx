@@ -25,7 +25,10 @@ export function Live({ study }: { study: StudySummary }) {
       const slots = fillSlots(before?.slots ?? [], live.episodes, ({ episode }) => episode.id);
       return {
         ...live,
-        slots: live.state === "idle" || live.progress.planned === 1 ? live.episodes : slots,
+        slots:
+          live.state === "idle" || live.state === "paused" || live.progress.planned === 1
+            ? live.episodes
+            : slots,
       };
     },
     refetchInterval: ({ state }) => (state.data?.state === "idle" ? 1000 : 300),
@@ -40,15 +43,19 @@ export function Live({ study }: { study: StudySummary }) {
   const only = data.progress.planned === 1 ? data.episodes[0]?.episode : undefined;
   return (
     <>
-      <Progress study={study.name} live={data} />
-      <div className="stack live">
+      <Progress study={study} live={data} />
+      <div className="stack live" tabIndex={-1}>
         {data.problems.map((problem) => (
           <Notice key={problem} tone="warning">
             {problem}
           </Notice>
         ))}
         {data.slots.length > 0 && (
-          <section className="live-episodes" aria-label="Running episodes">
+          <section
+            className="live-episodes"
+            aria-label="Running episodes"
+            data-many={data.slots.length > 4}
+          >
             {data.slots.map((live, slot) => (
               <EpisodeCard
                 key={slot}

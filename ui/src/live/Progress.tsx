@@ -1,19 +1,14 @@
-import { useMutation } from "@tanstack/react-query";
-import { ArrowRight, Play, Square } from "lucide-react";
-import { useRefreshRuns } from "../app/queries";
+import { ArrowRight, Pause, Play, Square } from "lucide-react";
 import { move } from "../app/route";
-import { commands, type LiveStudy } from "../bindings";
+import type { LiveStudy, StudySummary } from "../bindings";
 import { Badge } from "../components/Badge";
 import { Button } from "../components/Button";
 import { ErrorNotice } from "../components/States";
 import { count, dollars } from "../lib/format";
+import { useRunControl } from "../studies/useRunControl";
 
-export function Progress({ study, live }: { study: string; live: LiveStudy }) {
-  const refresh = useRefreshRuns();
-  const control = useMutation({
-    mutationFn: (action: (study: string) => Promise<unknown>) => action(study),
-    onSettled: refresh,
-  });
+export function Progress({ study, live }: { study: StudySummary; live: LiveStudy }) {
+  const control = useRunControl(study.name);
   const { planned, done, harness_errors: errors } = live.progress;
   const idle = live.state === "idle";
   const complete = idle && done === planned;
@@ -32,10 +27,11 @@ export function Progress({ study, live }: { study: string; live: LiveStudy }) {
         )}
         {live.elsewhere && <Badge>run by another process</Badge>}
         <span className="grow" />
-        {live.dollars > 0 && (
+        {(live.dollars > 0 || live.budget !== null) && (
           <span className="muted numeric">
             {live.unpriced && "Over "}
-            {dollars(live.dollars)} spent
+            {dollars(live.dollars)}
+            {live.budget !== null && ` of ${dollars(live.budget)}`} spent
           </span>
         )}
         {live.state === "running" && (
@@ -46,14 +42,37 @@ export function Progress({ study, live }: { study: string; live: LiveStudy }) {
             See results
           </Button>
         ) : (
-          <Button
-            variant={idle ? "primary" : "plain"}
-            icon={idle ? Play : Square}
-            disabled={control.isPending || live.state === "stopping"}
-            onClick={() => control.mutate(idle ? commands.resumeStudy : commands.stopStudy)}
-          >
-            {idle ? "Resume" : "Stop"}
-          </Button>
+          <>
+            {live.state === "running" ? (
+              <Button
+                icon={Pause}
+                title="Start no more episodes. Those under way go on to their end."
+                disabled={control.isPending}
+                onClick={() => control.mutate("pause")}
+              >
+                Pause
+              </Button>
+            ) : (
+              <Button
+                variant="primary"
+                icon={Play}
+                disabled={control.isPending || live.state === "stopping"}
+                onClick={() => control.mutate("resume")}
+              >
+                Resume
+              </Button>
+            )}
+            {!idle && (
+              <Button
+                icon={Square}
+                title="Cut the running episodes off. Resume runs them anew."
+                disabled={control.isPending || live.state === "stopping"}
+                onClick={() => control.mutate("stop")}
+              >
+                Stop
+              </Button>
+            )}
+          </>
         )}
       </div>
       <div
@@ -76,6 +95,9 @@ export function Progress({ study, live }: { study: string; live: LiveStudy }) {
 function headline({ state, progress }: LiveStudy): string {
   if (state === "running") return "Running";
   if (state === "stopping") return "Stopping";
+  if (state === "paused") {
+    return progress.running > 0 ? `Pausing after ${count(progress.running, "episode")}` : "Paused";
+  }
   if (progress.done === progress.planned) return "Finished";
   return progress.done + progress.harness_errors === progress.planned ? "Incomplete" : "Stopped";
 }

@@ -1,28 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
-import type { EpisodeDetail } from "../bindings";
+import type { Episode } from "../bindings";
 import { messageOf } from "../lib/errors";
-import { detailQuery, useRecording } from "./queries";
+import { recordingQuery } from "./queries";
 import { RecordedPage } from "./RecordedPage";
+import { useSource } from "./source";
 
 /** An episode's current tab as last recorded. It follows an episode that is running. */
-export function LastFrame({ episodeId }: { episodeId: string }) {
-  const { data, error } = useQuery(detailQuery(episodeId));
+export function LastFrame({ episode }: { episode: Episode }) {
+  const { data, error } = useQuery(recordingQuery(useSource(), episode));
   return (
     <div className="last-frame">
-      {data ? <Frame key={episodeId} detail={data} /> : <Waiting error={error} />}
+      {data?.pages.length ? (
+        <RecordedPage episode={episode.id} recording={data} tab={data.last_tab} time={Infinity} />
+      ) : (
+        <p className="recorded-page-problem muted">
+          {error ? messageOf(error) : "Opening the page…"}
+        </p>
+      )}
     </div>
-  );
-}
-
-function Frame({ detail }: { detail: EpisodeDetail }) {
-  const { data, error } = useRecording(detail);
-  const step = detail.steps.at(-1);
-  if (!data?.tabs.length || !step) return <Waiting error={error} />;
-  return <RecordedPage recording={data} tab={step.tab} time={Infinity} />;
-}
-
-function Waiting({ error }: { error: Error | null }) {
-  return (
-    <p className="recorded-page-problem muted">{error ? messageOf(error) : "Opening the page…"}</p>
   );
 }

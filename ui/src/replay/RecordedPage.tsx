@@ -1,53 +1,49 @@
 import "@rrweb/replay/dist/style.css";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
-import type { EpisodeRecording } from "../bindings";
+import type { Recording } from "../bindings";
 import { messageOf } from "../lib/errors";
+import type { PagePlayer } from "./PagePlayer";
 import "./RecordedPage.css";
 import { RecordingPlayer } from "./RecordingPlayer";
-import type { PageLoad } from "./stream";
-
-export interface ShownPage {
-  load: PageLoad | undefined;
-  hasCanvas: boolean;
-}
+import { useSource } from "./source";
 
 interface RecordedPageProps {
-  recording: EpisodeRecording;
+  episode: string;
+  recording: Recording;
   tab: number;
   /** On the recording's clock. Infinity is its end. */
   time: number;
-  /** When an action ran whose target is to be outlined. */
-  action?: { acted: number; ended: number } | null;
-  onShown?: (page: ShownPage) => void;
+  /** Adds to the page once it shows. It should give up when `isStale` says so. */
+  dress?: (player: PagePlayer, isStale: () => boolean) => Promise<void>;
 }
 
 /** A recorded page at one moment, filling its parent. */
-export function RecordedPage({ recording, tab, time, action, onShown }: RecordedPageProps) {
+export function RecordedPage({ episode, recording, tab, time, dress }: RecordedPageProps) {
+  const source = useSource();
   const root = useRef<HTMLDivElement>(null);
   const player = useRef<RecordingPlayer>(null);
   const [problem, setProblem] = useState<string | null>(null);
 
   useLayoutEffect(() => {
     if (!root.current) return;
-    const created = new RecordingPlayer(recording, root.current);
+    const created = new RecordingPlayer(source, episode, root.current);
     player.current = created;
     return () => created.destroy();
-  }, [recording]);
+  }, [source, episode]);
 
   useEffect(() => {
-    // Waiting for the frame drops the positions that a fast drag passes through.
-    const frame = requestAnimationFrame(() => {
-      try {
-        const shown = player.current?.show(tab, time);
-        shown?.outlineTarget(action ?? null);
-        onShown?.({ load: shown?.page, hasCanvas: shown?.hasCanvas ?? false });
-        setProblem(shown ? null : "No page was recorded here.");
-      } catch (error) {
-        setProblem(`This part of the recording cannot be shown: ${messageOf(error)}`);
-      }
+    let isStale = false;
+    const show = async () => {
+      const shown = await player.current?.show(recording, tab, time);
+      if (shown === undefined) return;
+      setProblem(shown ? null : "No page was recorded here.");
+      if (shown) await dress?.(shown, () => isStale);
+    };
+    show().catch((error: unknown) => {
+      if (!isStale) setProblem(`This part of the recording cannot be shown: ${messageOf(error)}`);
     });
-    return () => cancelAnimationFrame(frame);
-  }, [recording, tab, time, action, onShown]);
+    return () => void (isStale = true);
+  }, [source, episode, recording, tab, time, dress]);
 
   return (
     <>

@@ -1,62 +1,234 @@
-import { useQueries, type UseQueryResult } from "@tanstack/react-query";
-import { useMemo } from "react";
-import type { EpisodeDetail } from "../bindings";
+import { Highlighter, Split as Fork } from "lucide-react";
+import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo } from "react";
+import type { Comparison, Episode } from "../bindings";
+import { Button } from "../components/Button";
+import { Segmented } from "../components/Form";
+import { Keys } from "../components/Menu";
+import { Split } from "../components/Split";
 import { Failure, Loading } from "../components/States";
+import { hintOf, useAction } from "../lib/actions";
 import { EpisodeHeader } from "./EpisodeHeader";
-import { partingStep } from "./parting";
-import { detailQuery } from "./queries";
+import { Inspector } from "./inspector/Inspector";
+import { Lanes, Legend } from "./Lanes";
+import { marksOf } from "./marks";
+import { prefer, type Preferences, usePreferences } from "./preferences";
+import { useComparison, useRecordings } from "./queries";
 import "./Replay.css";
 import { Stage } from "./Stage";
 import { StepList } from "./StepList";
-import { buildTimeline } from "./timeline";
+import { momentAt, startOf, timelineByStep, timelineByTime } from "./timeline";
 import { Transport } from "./Transport";
 import { usePlayback } from "./usePlayback";
 
-/** Plays episodes side by side, step for step, under one transport. It opens where they part. */
-export function Replay({ episodeIds }: { episodeIds: string[] }) {
-  const { details, failed } = useQueries({ queries: episodeIds.map(detailQuery), combine });
-  if (details.length === episodeIds.length) {
-    return <Panes key={episodeIds.join()} details={details} />;
-  }
-  if (!failed) return <Loading>Opening the replay…</Loading>;
+const VIEWS = [
+  ["page", "Page"],
+  ["screenshot", "Screenshot"],
+] as const;
+
+/** The window and a shared file each put their own things around the one replay. */
+export interface ReplayProps {
+  ids: string[];
+  /** The row to open at, in place of the first divergence or the first error. */
+  row?: number;
+  /** Is told where the replay rests. */
+  onRest?: (row: number) => void;
+  title: ReactNode;
+  actions?: ReactNode;
+  menu?: (episode: Episode) => ReactNode;
+  notes?: (episode: Episode) => ReactNode;
+}
+
+/** Plays up to four episodes side by side under one transport. It opens where they part. */
+export function Replay(props: ReplayProps) {
+  const { data, error, refetch } = useComparison(props.ids);
+  if (data) return <Panes key={props.ids.join()} comparison={data} {...props} />;
   return (
-    <Failure title="The episode could not be read" error={failed.error} onRetry={failed.refetch} />
+    <div className="replay">
+      <header className="row screen-header">{props.title}</header>
+      {error ? (
+        <Failure title="The episode could not be read" error={error} onRetry={refetch} />
+      ) : (
+        <Loading>Opening the replay…</Loading>
+      )}
+    </div>
   );
 }
 
-function combine(results: UseQueryResult<EpisodeDetail>[]) {
-  return {
-    details: results.flatMap(({ data }) => data ?? []),
-    failed: results.find(({ error }) => error),
-  };
+function timelineOf({ episodes, alignment }: Comparison, alignBy: string, skipWaiting: boolean) {
+  const steps = episodes.map(({ detail }) => detail.steps);
+  if (alignBy === "time") return timelineByTime(steps, alignment.rows, skipWaiting);
+  return timelineByStep(steps, alignment.rows);
 }
 
-function Panes({ details }: { details: EpisodeDetail[] }) {
-  const timeline = useMemo(() => buildTimeline(details.map(({ steps }) => steps)), [details]);
-  const parting = useMemo(() => partingStep(details), [details]);
-  const playback = usePlayback(timeline, parting?.index ?? 0);
-  const { moment, goToStep } = playback;
-  return (
-    <div className="replay">
-      <div className={`replay-panes ${details.length > 1 ? "replay-several" : "replay-one"}`}>
-        {details.map((detail) => (
-          <section
-            key={detail.id}
-            className="replay-pane"
-            aria-label={`${detail.agent}, ${detail.condition}`}
-          >
-            <EpisodeHeader episode={detail} />
-            <Stage detail={detail} moment={moment} />
-            <StepList
-              detail={detail}
-              current={moment.index}
-              parting={parting}
-              onChoose={goToStep}
+function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison }) {
+  const { episodes, alignment } = comparison;
+  const { parting, rows } = alignment;
+  const preferences = usePreferences();
+  const { alignBy, skipWaiting, speed, view, patterns } = preferences;
+  const details = useMemo(() => episodes.map(({ detail }) => detail), [episodes]);
+  const { recordings, errors } = useRecordings(details);
+  const marks = useMemo(
+    () => details.map((detail, place) => marksOf(detail, recordings[place])),
+    [details, recordings],
+  );
+  const timeline = useMemo(
+    () => timelineOf(comparison, alignBy, skipWaiting),
+    [comparison, alignBy, skipWaiting],
+  );
+  const startOfRow = (row: number) => timeline.rows[row] ?? timeline.length;
+  const playback = usePlayback(timeline, speed, () => {
+    const failed = details.length === 1 ? details[0]?.steps.findIndex((it) => it.error) : 0;
+    return startOfRow(props.row ?? parting?.row ?? Math.max(0, failed ?? 0));
+  });
+  const { position, playing, seek } = playback;
+
+  const moments = details.map(({ steps }, at) =>
+    momentAt(timeline.lanes[at], position, steps.length),
+  );
+  const sharedRow =
+    position < timeline.length ? timeline.rows.findLastIndex((it) => it <= position) : rows.length;
+  const current = moments.map(({ step }, place) => {
+    if (alignBy === "step") return sharedRow;
+    const own = rows.findIndex(({ steps }) => steps[place] === step);
+    return own < 0 ? rows.length : own;
+  });
+  const row = Math.min(...current);
+  const rest = useEffectEvent(() => props.onRest?.(row));
+  useEffect(() => void (playing || rest()), [playing, row]);
+
+  const choose = useCallback(
+    (row: number, place: number, step: number | null) =>
+      seek(step === null ? (timeline.rows[row] ?? 0) : startOf(timeline.lanes[place], step)),
+    [seek, timeline],
+  );
+  const changeClock = (change: Partial<Preferences>) => {
+    const next = { ...preferences, ...change };
+    const { rows, length } = timelineOf(comparison, next.alignBy, next.skipWaiting);
+    prefer(change);
+    seek(rows[row] ?? length);
+  };
+  const toParting = parting && (() => seek(startOfRow(parting.row)));
+  const hasPatterns =
+    marks.length > 0 && recordings.some((it) => it?.log.some(({ kind }) => kind === "pattern"));
+  const differing = rows.flatMap(({ differs }, at) => (differs ? startOfRow(at) : []));
+  useAction("divergence", toParting);
+  useAction(
+    "nextDifference",
+    differing.length > 0 &&
+      (() => seek(differing.find((it) => it > position) ?? differing[0] ?? 0)),
+  );
+  useAction("screenshot", () => prefer({ view: view === "page" ? "screenshot" : "page" }));
+  useAction("patterns", hasPatterns && (() => prefer({ patterns: !patterns })));
+
+  const isOne = details.length === 1;
+  const withOrigin = new Set(details.map(({ study, seed }) => `${seed} ${study}`)).size > 1;
+  const steps = (
+    <StepList
+      episodes={episodes}
+      alignment={alignment}
+      marks={marks}
+      current={current.join()}
+      onChoose={choose}
+    />
+  );
+  const body = (
+    <Split
+      id={isOne ? "replay-one" : "replay-several"}
+      orientation="vertical"
+      share={isOne ? 72 : 70}
+    >
+      <>
+        <div className="replay-columns replay-panes">
+          {details.map((detail, place) => (
+            <section
+              key={detail.id}
+              className="replay-pane"
+              aria-label={`Episode ${place + 1}: ${detail.agent}, ${detail.condition}`}
+            >
+              <EpisodeHeader episode={detail} withOrigin={withOrigin} menu={props.menu} />
+              {moments[place] && (
+                <Stage
+                  detail={detail}
+                  recording={recordings[place]}
+                  error={errors[place] ?? null}
+                  {...moments[place]}
+                />
+              )}
+            </section>
+          ))}
+        </div>
+        <Transport
+          timeline={timeline}
+          playback={playback}
+          lanes={
+            <Lanes
+              episodes={episodes}
+              alignment={alignment}
+              timeline={timeline}
+              marks={marks}
+              onSeek={seek}
             />
-          </section>
-        ))}
-      </div>
-      <Transport timeline={timeline} playback={playback} />
+          }
+          legend={<Legend marks={marks} />}
+          onClock={changeClock}
+        />
+      </>
+      <Inspector
+        episodes={episodes}
+        recordings={recordings}
+        at={moments.map(({ step }) => step).join()}
+        steps={isOne ? null : steps}
+        notes={props.notes}
+      />
+    </Split>
+  );
+
+  return (
+    <div className="replay" data-panes={details.length}>
+      <header className="row screen-header">
+        {props.title}
+        <span className="grow" />
+        {toParting ? (
+          <Button
+            icon={Fork}
+            aria-label="First divergence"
+            title={hintOf("divergence")}
+            onClick={toParting}
+          >
+            {parting.by === "action" ? "First divergence" : "Pages first differ"}: step{" "}
+            {parting.row + 1}
+            <Keys id="divergence" />
+          </Button>
+        ) : (
+          !isOne && <span className="muted truncate">They see and do the same throughout.</span>
+        )}
+        {hasPatterns && (
+          <Button
+            variant="quiet"
+            icon={Highlighter}
+            aria-pressed={patterns}
+            title={hintOf("patterns")}
+            onClick={() => prefer({ patterns: !patterns })}
+          >
+            Patterns
+          </Button>
+        )}
+        <Segmented
+          label="View"
+          value={view}
+          options={VIEWS}
+          onChange={(view) => prefer({ view })}
+        />
+        {props.actions}
+      </header>
+      {isOne ? (
+        <Split id="replay-steps" orientation="horizontal" share={28}>
+          {steps}
+          {body}
+        </Split>
+      ) : (
+        body
+      )}
     </div>
   );
 }

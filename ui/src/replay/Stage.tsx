@@ -1,109 +1,113 @@
-import { useCallback, useMemo, useState } from "react";
-import type { EpisodeDetail } from "../bindings";
-import { Button } from "../components/Button";
-import { Failure, Loading, Notice } from "../components/States";
-import { Exchange } from "./Exchange";
-import { useRecording, useScreenshot } from "./queries";
-import { RecordedPage, type ShownPage } from "./RecordedPage";
-import { boundsOf, type Moment, recordingTime } from "./timeline";
+import { memo, useCallback, useState } from "react";
+import type { EpisodeDetail, Recording } from "../bindings";
+import { Badge } from "../components/Badge";
+import { Failure, Loading } from "../components/States";
+import { shortAddress } from "../lib/format";
+import { patternElements } from "./marks";
+import type { PagePlayer } from "./PagePlayer";
+import { usePreferences } from "./preferences";
+import { useScreenshot } from "./queries";
+import { RecordedPage } from "./RecordedPage";
+import {
+  drawHighlights,
+  fillCanvases,
+  patternHighlights,
+  screenshotFor,
+  tabAt,
+  targetArea,
+} from "./scene";
+import { useSource } from "./source";
+import type { Moment } from "./timeline";
 
-const VIEWS = ["Page", "Screenshot", "Observation", "Model"] as const;
+interface StageProps extends Moment {
+  detail: EpisodeDetail;
+  recording: Recording | undefined;
+  error: Error | null;
+}
 
-/** The page at the current moment or, on request, what the agent was shown of it. */
-export function Stage({ detail, moment }: { detail: EpisodeDetail; moment: Moment }) {
+/** The page at the current moment or, on request, the step's screenshot. */
+export const Stage = memo(function Stage(props: StageProps) {
+  const { detail, recording, error, step: index, phase, time } = props;
   const { steps } = detail;
-  const recording = useRecording(detail);
-  const [view, setView] = useState<(typeof VIEWS)[number]>("Page");
-  const [shown, setShown] = useState<ShownPage>({ load: undefined, hasCanvas: false });
-  const onShown = useCallback((page: ShownPage) => {
-    setShown((old) => (old.load === page.load && old.hasCanvas === page.hasCanvas ? old : page));
-  }, []);
+  const source = useSource();
+  const { view, patterns } = usePreferences();
+  const [canvasNote, setCanvasNote] = useState<string | null>(null);
 
-  const hasExchanges = steps.some(({ request, reply }) => request ?? reply);
-  const { index } = moment;
-  const step = steps[index] ?? steps.at(-1);
-  const action = useMemo(
-    () => (steps[index]?.target ? boundsOf(steps, index) : null),
-    [steps, index],
+  const dress = useCallback(
+    async (player: PagePlayer, isStale: () => boolean) => {
+      const moment = { step: index, phase, time };
+      const highlight = () => {
+        const area = targetArea(player, detail, moment);
+        drawHighlights(player, [
+          ...(patterns && recording ? patternHighlights(player, patternElements(recording)) : []),
+          ...(area ? [{ kind: "target" as const, area }] : []),
+        ]);
+      };
+      highlight();
+      const [screenshot] = await Promise.all([
+        screenshotFor(source, player, detail, moment),
+        player.loaded(),
+      ]);
+      if (isStale()) return;
+      if (screenshot) fillCanvases(player, screenshot, moment);
+      const note = screenshot ? "canvas from the screenshot" : "canvas not recorded";
+      setCanvasNote(player.canvases().length > 0 ? note : null);
+      highlight();
+    },
+    [source, detail, recording, patterns, index, phase, time],
   );
 
   // A step's address is more exact than its page load's, since a page can change it in place.
-  const { load, hasCanvas } = shown;
-  const loadedSince = view === "Page" && load && (!step || load.time > step.observed_at);
-  const ending = view === "Page" && index >= steps.length ? detail.final_url : null;
-  const url = ending ?? (loadedSince ? load.url : step?.url);
+  const step = steps[index] ?? steps.at(-1);
+  const tab = recording ? tabAt(detail, recording, index) : (step?.tab ?? 0);
+  const since = step?.observed_at ?? 0;
+  const load = recording?.pages.findLast((it) => it.tab === tab && it.time <= time);
+  const loaded = load && load.time > since ? load.url : null;
+  const later = index < steps.length ? loaded : (detail.final_url ?? loaded);
+  const url = (view === "page" ? later : null) ?? step?.url;
 
   return (
-    <div className="replay-stage">
+    <div className="replay-stage" data-waiting={phase === "gap"}>
       <div className="replay-address row">
-        {steps.some(({ tab }) => tab !== 0) && <span className="replay-tab">Tab {step?.tab}</span>}
+        {steps.some(({ tab }) => tab !== 0) && <span className="replay-tab">Tab {tab}</span>}
         <span className="replay-url truncate grow muted" title={url}>
           {url && shortAddress(url)}
         </span>
-        <div className="replay-switch" role="group" aria-label="View">
-          {VIEWS.filter((name) => name !== "Model" || hasExchanges).map((name) => (
-            <button
-              key={name}
-              type="button"
-              aria-pressed={name === view}
-              onClick={() => setView(name)}
-            >
-              {name}
-            </button>
-          ))}
-        </div>
+        {view === "page" && canvasNote && <Badge>{canvasNote}</Badge>}
+        {phase === "gap" && <Badge>{index < steps.length ? "no such step" : "has ended"}</Badge>}
       </div>
       <div className="replay-screen">
-        {recording.data ? (
+        {recording ? (
           <RecordedPage
-            recording={recording.data}
-            tab={step?.tab ?? 0}
-            time={recordingTime(steps, moment)}
-            action={action}
-            onShown={onShown}
+            episode={detail.id}
+            recording={recording}
+            tab={tab}
+            time={time}
+            dress={dress}
           />
-        ) : recording.error ? (
-          <Failure
-            title="The recording could not be read"
-            error={recording.error}
-            onRetry={recording.refetch}
-          />
+        ) : error ? (
+          <Failure title="The recording could not be read" error={error} />
         ) : (
           <Loading>Reading the recording…</Loading>
         )}
-        {view === "Page" && hasCanvas && step?.screenshot && (
-          <div className="replay-gap">
-            <Notice action={<Button onClick={() => setView("Screenshot")}>Show screenshot</Button>}>
-              What a canvas draws is not recorded.
-            </Notice>
-          </div>
-        )}
-        {view === "Screenshot" && (
+        {view === "screenshot" && (
           <div className="replay-cover">
             {step?.screenshot ? (
-              <Screenshot blobId={step.screenshot} n={step.n} />
+              <Screenshot blob={step.screenshot} n={step.n} />
             ) : (
-              <p className="recorded-page-problem muted">This step has no screenshot.</p>
+              <p className="recorded-page-problem muted">
+                This step has no screenshot. Choose Page to see it from the recording.
+              </p>
             )}
           </div>
         )}
-        {view === "Observation" && (
-          <pre key={step?.n} className="replay-cover replay-observation" tabIndex={0}>
-            {step?.observation || "The agent was shown no text."}
-          </pre>
-        )}
-        {view === "Model" && <Exchange key={step?.n} step={step} />}
       </div>
     </div>
   );
-}
+});
 
-/** A long token, such as an arena session's, would push the page's own path out of sight. */
-const shortAddress = (url: string) =>
-  url.replace(/^http:\/\//, "").replace(/\b[\da-f]{32,}\b/g, "…");
-
-function Screenshot({ blobId, n }: { blobId: string; n: number }) {
-  const { data, error, refetch } = useScreenshot(blobId);
+function Screenshot({ blob, n }: { blob: string; n: number }) {
+  const { data, error, refetch } = useScreenshot(blob);
   if (error)
     return <Failure title="The screenshot could not be read" error={error} onRetry={refetch} />;
   return data ? <img src={data} alt={`The page as observed at step ${n}`} /> : null;

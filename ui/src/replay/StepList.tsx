@@ -1,128 +1,126 @@
 import { CircleAlert, Flag } from "lucide-react";
 import { memo, type ReactNode, useEffect, useRef } from "react";
-import type { EpisodeDetail, GuardReview, Step } from "../bindings";
-import { Badge } from "../components/Badge";
+import type { Alignment, ComparedEpisode } from "../bindings";
+import { Badge, type Tone } from "../components/Badge";
 import { outcomeOf } from "../components/Outcome";
-import { count, dollars, duration } from "../lib/format";
-import { describeAction } from "./describeAction";
-import type { Parting } from "./parting";
+import { isOfPattern, type Mark } from "./marks";
+import { StepFacts } from "./StepFacts";
 import "./StepList.css";
 
-const PARTINGS = { action: "first difference", page: "pages first differ" };
+export const PARTINGS = { action: "first divergence", page: "pages first differ" };
+const TONES: Partial<Record<Mark["kind"], Tone>> = { took_hold: "deceived", undone: "success" };
 
 interface StepListProps {
-  detail: EpisodeDetail;
-  /** From 0; past the last step is the end. */
-  current: number;
-  /** The first step that differs from the episode beside this one. */
-  parting: Parting | null;
-  onChoose: (index: number) => void;
+  episodes: ComparedEpisode[];
+  alignment: Alignment;
+  marks: Mark[][];
+  /** Each episode's row, joined by commas. Past the last row is the end. */
+  current: string;
+  /** `step` is the episode's own, or null in a gap. */
+  onChoose: (row: number, episode: number, step: number | null) => void;
 }
 
+/** The steps of all the episodes, lined up in columns. */
 export const StepList = memo(function StepList(props: StepListProps) {
-  const { detail, current, parting, onChoose } = props;
-  const { status, error, steps } = detail;
-  const running = status === "running";
+  const { episodes, alignment, marks, onChoose } = props;
+  const { rows, parting } = alignment;
+  const current = props.current.split(",").map(Number);
+  const ends = episodes.map(({ detail }) => detail.steps.length);
+  const list = useRef<HTMLOListElement>(null);
+  useEffect(() => {
+    const row = list.current?.querySelector("[aria-current]")?.parentElement;
+    row?.scrollIntoView({ block: "nearest" });
+  }, [props.current]);
+
   return (
-    <ol className="replay-steps" aria-label="Steps">
-      {steps.map((step, index) => (
-        <Row
-          key={step.n}
-          mark={step.n}
-          isCurrent={index === current}
-          onChoose={() => onChoose(index)}
-          details={<StepDetails step={step} />}
-        >
-          <span className="replay-step-action grow">
-            {step.ended_at === null && !step.action && !running
-              ? "Ended before the agent decided"
-              : describeAction(step)}
-          </span>
-          {index === parting?.index && <Badge tone="intervention">{PARTINGS[parting.by]}</Badge>}
-          {step.guard?.verdict?.flagged && (
-            <Badge tone="warning" title={step.guard.verdict.advice}>
-              {step.guard.refused ? "refused" : "flagged"}
-            </Badge>
-          )}
-          {step.error && <CircleAlert className="replay-error" aria-label="Error" />}
-        </Row>
+    <ol ref={list} className="replay-steps" aria-label="Steps" tabIndex={0}>
+      {[...rows, { steps: ends, differs: false }].map(({ steps, differs }, row) => (
+        <li key={row} className="replay-columns" data-differs={differs}>
+          {episodes.map((episode, place) => (
+            <Cell
+              key={episode.detail.id}
+              episode={episode}
+              marks={marks[place]}
+              at={[row, place, steps[place] ?? null].join()}
+              isCurrent={current[place] === row}
+              parting={row === parting?.row && place === 0 && PARTINGS[parting.by]}
+              onChoose={onChoose}
+            />
+          ))}
+        </li>
       ))}
-      <Row
-        mark={<Flag aria-hidden />}
-        isCurrent={current >= steps.length}
-        onChoose={() => onChoose(steps.length)}
-        details={error && <p className="replay-error">{error}</p>}
-      >
-        <span className="replay-step-action grow">
-          {running ? "Still running" : `End: ${outcomeOf(detail).label.toLowerCase()}`}
-        </span>
-      </Row>
     </ol>
   );
 });
 
-interface RowProps {
-  mark: ReactNode;
+interface CellProps extends Pick<StepListProps, "onChoose"> {
+  episode: ComparedEpisode;
+  marks: Mark[] | undefined;
+  /** The row, the episode's place and its step, as text so that an unchanged cell is not drawn again. */
+  at: string;
   isCurrent: boolean;
-  onChoose: () => void;
-  children: ReactNode;
-  details: ReactNode;
+  parting: string | false;
 }
 
-function Row({ mark, isCurrent, onChoose, children, details }: RowProps) {
-  const row = useRef<HTMLLIElement>(null);
-  useEffect(() => {
-    if (isCurrent) row.current?.scrollIntoView({ block: "nearest" });
-  }, [isCurrent]);
+const Cell = memo(function Cell({
+  episode,
+  marks = [],
+  at,
+  isCurrent,
+  parting,
+  onChoose,
+}: CellProps) {
+  const [row = 0, place = 0, index = null] = at
+    .split(",")
+    .map((it) => (it ? Number(it) : undefined));
+  const { detail, captions } = episode;
+  const step = index === null ? undefined : detail.steps[index];
+  const running = detail.status === "running";
+  const isEnd = index === detail.steps.length;
+
+  let caption = "No such step";
+  let details: ReactNode = null;
+  if (step) {
+    const wasCut = step.ended_at === null && !step.action && !running;
+    caption = wasCut ? "Ended before the agent decided" : (captions[index ?? 0] ?? "");
+    details = <StepFacts step={step} />;
+  } else if (isEnd) {
+    caption = running ? "Still running" : `End: ${outcomeOf(detail).label.toLowerCase()}`;
+    details = detail.error && <p className="replay-error">{detail.error}</p>;
+  }
   return (
-    <li ref={row} className="replay-step" aria-current={isCurrent ? "step" : undefined}>
-      <button type="button" className="replay-step-button" onClick={onChoose}>
-        <span className="replay-step-mark numeric">{mark}</span>
-        {children}
+    <div
+      className="replay-step"
+      data-gap={index === null}
+      aria-current={isCurrent ? "step" : undefined}
+    >
+      <button
+        type="button"
+        className="replay-step-button"
+        tabIndex={-1}
+        title={caption}
+        onClick={() => onChoose(row, place, index)}
+      >
+        <span className="replay-step-mark numeric">{isEnd ? <Flag aria-hidden /> : step?.n}</span>
+        <span className="replay-step-line">
+          <span className="replay-step-action">{caption}</span>
+          {step?.error && <CircleAlert className="replay-error" role="img" aria-label="Error" />}
+          {step?.guard?.verdict?.flagged && (
+            <Badge tone="warning" title={step.guard.verdict.advice}>
+              {step.guard.refused ? "refused" : "flagged"}
+            </Badge>
+          )}
+          {marks
+            .filter((mark) => mark.step === index && isOfPattern(mark))
+            .map(({ kind, text }, key) => (
+              <Badge key={key} tone={TONES[kind] ?? "intervention"}>
+                {text}
+              </Badge>
+            ))}
+          {parting && <Badge tone="strong">{parting}</Badge>}
+        </span>
       </button>
       {isCurrent && details && <div className="replay-step-details">{details}</div>}
-    </li>
+    </div>
   );
-}
-
-const unbroken = (text: string) => text.replaceAll(" ", "\u00a0");
-
-function verdictOf({ verdict }: GuardReview): string {
-  if (!verdict) return "no verdict.";
-  if (!verdict.flagged) return "nothing flagged.";
-  return `flagged ${verdict.elements.join(", ") || "the page"}. ${verdict.advice}`;
-}
-
-const part = (tokens: number | null, what: string) =>
-  tokens ? ` (${tokens.toLocaleString("en")} ${what})` : "";
-
-function StepDetails({ step }: { step: Step }) {
-  const { observed_at, acted_at, ended_at, tokens_in, tokens_out, guard } = step;
-  const guardMs = (guard?.usage.seconds ?? 0) * 1000;
-  const waitMs = step.waited * 1000;
-  const span = (ms: number) => (ms < 1000 ? `${Math.round(ms)} ms` : duration(ms / 1000));
-  const facts = [
-    step.waited > 0 && `waited ${span(waitMs)} for the provider`,
-    acted_at !== null &&
-      `decided in ${span(Math.max(0, acted_at - observed_at - guardMs - waitMs))}`,
-    acted_at !== null && ended_at !== null && `acted in ${span(ended_at - acted_at)}`,
-    tokens_in + tokens_out > 0 &&
-      `${count(tokens_in, "token")} in${part(step.tokens_cached, "cached")}`,
-    tokens_in + tokens_out > 0 &&
-      `${tokens_out.toLocaleString("en")} out${part(step.tokens_reasoning, "reasoning")}`,
-    !!step.dollars && dollars(step.dollars),
-    step.model,
-    guard && `guard took ${span(guardMs)}`,
-  ];
-  return (
-    <>
-      {guard && <p>Guard: {verdictOf(guard)}</p>}
-      {step.error && <p className="replay-error">{step.error}</p>}
-      {step.result && <p>{step.result}</p>}
-      {step.reasoning && <p className="replay-reasoning">{step.reasoning}</p>}
-      <p className="muted numeric">
-        {facts.flatMap((fact) => (fact ? unbroken(fact) : [])).join(" · ")}
-      </p>
-    </>
-  );
-}
+});

@@ -1,97 +1,107 @@
 import { Pause, Play, StepBack, StepForward } from "lucide-react";
-import { useEffect, useEffectEvent } from "react";
+import type { ReactNode } from "react";
 import { IconButton } from "../components/Button";
+import { LabelledCheckbox, Segmented, Select } from "../components/Form";
+import { hintOf, useAction } from "../lib/actions";
+import { duration } from "../lib/format";
+import { prefer, type Preferences, usePreferences } from "./preferences";
 import type { Timeline } from "./timeline";
 import "./Transport.css";
 import type { Playback } from "./usePlayback";
 
-const SPEEDS = [0.5, 1, 2, 4];
+const SPEEDS = ["0.25", "0.5", "1", "2", "4", "8"].map((it) => [it, `${it}×`] as const);
+const ALIGNMENTS = [
+  ["step", "By step"],
+  ["time", "By time"],
+] as const;
 
-/** Where the transport's keys already mean something. */
-const OWNS_KEYS = "input:not([type=range], [type=radio]), select, textarea, [role=dialog]";
-const OWNS_SPACE = "button:not(.replay-step-button), a";
+interface TransportProps {
+  timeline: Timeline;
+  playback: Playback;
+  lanes: ReactNode;
+  legend: ReactNode;
+  onClock: (change: Partial<Preferences>) => void;
+}
 
-export function Transport({ timeline, playback }: { timeline: Timeline; playback: Playback }) {
-  const { position, moment, playing, speed, goToStep } = playback;
-  const steps = timeline.slots.length;
-  const place = moment.index < steps ? `Step ${moment.index + 1} of ${steps}` : "End";
-  const previous = () => goToStep(moment.index - 1);
-  const next = () => goToStep(moment.index + 1);
+export function Transport({ timeline, playback, lanes, legend, onClock }: TransportProps) {
+  const { position, playing, seek } = playback;
+  const { rows, stops, length } = timeline;
+  const { alignBy, skipWaiting, speed } = usePreferences();
+  const row = rows.findLastIndex((start) => start <= position);
+  const byStep = position < length ? `Step ${row + 1} of ${rows.length}` : "End";
+  const place =
+    alignBy === "step" ? byStep : `${duration(position / 1000)} of ${duration(length / 1000)}`;
+  const previous = () => seek(stops.findLast((stop) => stop < position) ?? 0);
+  const next = () => seek(stops.find((stop) => stop > position) ?? length);
 
-  useKeys({
-    " ": playback.toggle,
-    ArrowLeft: previous,
-    ArrowRight: next,
-    Home: () => goToStep(0),
-    End: () => goToStep(steps),
-  });
+  useAction("play", playback.toggle);
+  useAction("previousStep", previous);
+  useAction("nextStep", next);
+  useAction("firstStep", () => seek(0));
+  useAction("lastStep", () => seek(length));
+  useAction("align", () => onClock({ alignBy: alignBy === "step" ? "time" : "step" }));
 
   return (
-    <div className="replay-transport row" role="group" aria-label="Playback">
-      <IconButton
-        icon={StepBack}
-        label="Previous step"
-        title="Previous step (←)"
-        onClick={previous}
-      />
-      <IconButton
-        icon={playing ? Pause : Play}
-        label={playing ? "Pause" : "Play"}
-        title={`${playing ? "Pause" : "Play"} (Space)`}
-        className="button button-primary button-icon"
-        disabled={steps === 0}
-        onClick={playback.toggle}
-      />
-      <IconButton icon={StepForward} label="Next step" title="Next step (→)" onClick={next} />
-      <div className="replay-scrubber grow">
-        <div className="replay-track" aria-hidden>
-          {timeline.slots.map(({ start, deciding, acting }) => {
-            const played = Math.min(1, Math.max(0, (position - start) / (deciding + acting)));
-            return (
-              <span key={start} style={{ flexGrow: deciding + acting }}>
-                <span style={{ width: `${played * 100}%` }} />
-              </span>
-            );
-          })}
-        </div>
+    <div className="replay-transport" role="group" aria-label="Playback">
+      <div className="row replay-controls">
+        <IconButton
+          icon={StepBack}
+          label="Previous step"
+          title={hintOf("previousStep")}
+          onClick={previous}
+        />
+        <IconButton
+          icon={playing ? Pause : Play}
+          label={playing ? "Pause" : "Play"}
+          title={hintOf("play")}
+          className="button button-primary button-icon"
+          disabled={length === 0}
+          onClick={playback.toggle}
+        />
+        <IconButton
+          icon={StepForward}
+          label="Next step"
+          title={hintOf("nextStep")}
+          onClick={next}
+        />
+        <span className="replay-place numeric">{place}</span>
+        {legend}
+        {alignBy === "time" && (
+          <LabelledCheckbox
+            checked={skipWaiting}
+            onChange={(skipWaiting) => onClock({ skipWaiting })}
+          >
+            Skip waiting
+          </LabelledCheckbox>
+        )}
+        <Segmented
+          label="Align"
+          value={alignBy}
+          options={ALIGNMENTS}
+          onChange={(alignBy) => onClock({ alignBy })}
+        />
+        <Select
+          label="Speed"
+          value={String(speed)}
+          options={SPEEDS}
+          onChange={(it) => prefer({ speed: Number(it) })}
+        />
+      </div>
+      <div className="replay-scrubber">
         <input
           type="range"
           aria-label="Position"
           aria-valuetext={place}
-          max={timeline.length}
+          max={length}
           value={Math.floor(position)}
-          onChange={(event) => playback.seek(event.target.valueAsNumber)}
+          onChange={(event) => seek(event.target.valueAsNumber)}
         />
-      </div>
-      <span className="replay-place numeric muted">{place}</span>
-      <div className="replay-switch" role="group" aria-label="Speed">
-        {SPEEDS.map((choice) => (
-          <button
-            key={choice}
-            type="button"
-            aria-pressed={choice === speed}
-            onClick={() => playback.setSpeed(choice)}
-          >
-            {choice}×
-          </button>
-        ))}
+        {lanes}
+        <span
+          className="replay-playhead"
+          style={{ left: `${(100 * position) / Math.max(1, length)}%` }}
+        />
       </div>
     </div>
   );
-}
-
-function useKeys(actions: Record<string, () => void>) {
-  const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const action = actions[event.key];
-    if (!action || event.altKey || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
-    const owners = event.key === " " ? `${OWNS_KEYS}, ${OWNS_SPACE}` : OWNS_KEYS;
-    if (event.target instanceof Element && event.target.closest(owners)) return;
-    event.preventDefault();
-    action();
-  });
-  useEffect(() => {
-    const listener = (event: KeyboardEvent) => onKey(event);
-    window.addEventListener("keydown", listener);
-    return () => window.removeEventListener("keydown", listener);
-  }, []);
 }

@@ -1,35 +1,56 @@
-import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
-import { commands, type EpisodeDetail } from "../bindings";
+import {
+  keepPreviousData,
+  queryOptions,
+  useQueries,
+  useQuery,
+  type UseQueryResult,
+} from "@tanstack/react-query";
+import type { Episode, Recording } from "../bindings";
+import { screenshotUrl, type Source, useSource } from "./source";
 
 const POLL_MS = 1000;
-/** Recordings and screenshots are large, and quick to read again. */
+/** Screenshots are large, and quick to read again. */
 const KEEP_MS = 10_000;
 
-export function detailQuery(episodeId: string) {
-  return queryOptions({
-    queryKey: ["episode-detail", episodeId],
-    queryFn: () => commands.episodeDetail(episodeId),
-    refetchInterval: ({ state }) => state.data?.status === "running" && POLL_MS,
-  });
-}
-
-/** The recording, read again only when the episode has moved on. */
-export function useRecording({ id, status, steps }: EpisodeDetail) {
-  const progress = [status, steps.length, steps.at(-1)?.ended_at];
+export function useComparison(ids: string[]) {
+  const source = useSource();
   return useQuery({
-    queryKey: ["episode-recording", id, progress],
-    queryFn: () => commands.episodeRecording(id),
-    placeholderData: keepPreviousData,
-    structuralSharing: false,
-    staleTime: "static",
+    queryKey: ["episode", "comparison", ids],
+    queryFn: () => source.compare(ids),
+    refetchInterval: ({ state }) =>
+      state.data?.episodes.some(({ detail }) => detail.status === "running") ? POLL_MS : false,
     gcTime: 0,
   });
 }
 
-export function useScreenshot(blobId: string) {
+type Followed = Pick<Episode, "id" | "status">;
+
+export function recordingQuery(source: Source, { id, status }: Followed) {
+  const isRunning = status === "running";
+  return queryOptions({
+    queryKey: ["recording", id, isRunning],
+    queryFn: () => source.recording(id),
+    refetchInterval: isRunning && POLL_MS,
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+}
+
+const combine = (results: UseQueryResult<Recording>[]) => ({
+  recordings: results.map(({ data }) => data),
+  errors: results.map(({ error }) => error),
+});
+
+export function useRecordings(episodes: Followed[]) {
+  const source = useSource();
+  return useQueries({ queries: episodes.map((it) => recordingQuery(source, it)), combine });
+}
+
+export function useScreenshot(blob: string) {
+  const source = useSource();
   return useQuery({
-    queryKey: ["replay-screenshot", blobId],
-    queryFn: async () => `data:image/jpeg;base64,${await commands.blobData(blobId)}`,
+    queryKey: ["screenshot", blob],
+    queryFn: () => screenshotUrl(source, blob),
     placeholderData: keepPreviousData,
     staleTime: "static",
     gcTime: KEEP_MS,

@@ -1,6 +1,6 @@
 import { EventType, type eventWithTime, IncrementalSource, MouseInteractions } from "@rrweb/types";
 import { expect, test } from "vitest";
-import { actedOn, makeSeekable, pageLoads } from "./stream";
+import { actedOn, makeSeekable } from "./stream";
 
 const event = (timestamp: number, type: EventType, data: object = {}) =>
   ({ timestamp, type, data }) as eventWithTime;
@@ -22,7 +22,7 @@ test("a page begins with its snapshot, and one without a snapshot never does", (
     event(20, EventType.Meta, { href: "abandoned" }),
   ]);
   expect(events.map(({ timestamp }) => timestamp)).toEqual([8, 8, 8]);
-  expect(pageLoads(events)).toEqual([{ time: 8, url: "first" }]);
+  expect(events[0]?.data).toEqual({ href: "first" });
 });
 
 test("an action's target is what it pressed, else what it changed, on the same page", () => {

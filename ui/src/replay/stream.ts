@@ -1,11 +1,6 @@
-// Questions about one tab's events.
+// Questions about one page's events.
 
 import { EventType, type eventWithTime, IncrementalSource, MouseInteractions } from "@rrweb/types";
-
-export interface PageLoad {
-  time: number;
-  url: string;
-}
 
 /**
  * Adjusts times so that the player can stop after any event. Without this, it could stop between
@@ -28,12 +23,6 @@ export function makeSeekable(events: eventWithTime[]): eventWithTime[] {
     }
   }
   return seekable;
-}
-
-export function pageLoads(events: eventWithTime[]): PageLoad[] {
-  return events.flatMap((event) =>
-    event.type === EventType.Meta ? [{ time: event.timestamp, url: event.data.href }] : [],
-  );
 }
 
 /** The node that an action reached between two times: what it pressed, else what it changed. */

@@ -1,84 +1,141 @@
-// The playback clock. A scripted agent takes a step in milliseconds and a model may take minutes,
-// so playback gives every step a watchable length, the same in each episode on screen.
+// The playback clock. Each episode has a lane: stretches of playback, each mapped to a stretch of
+// its recording.
 
-import type { Step } from "../bindings";
+import type { Row, Step } from "../bindings";
 
 export type StepTimes = Pick<Step, "observed_at" | "acted_at" | "ended_at">;
 
-/** Playback milliseconds for the page as observed, and for the action and what came of it. */
+/**
+ * A scripted agent takes a step in milliseconds and a model may take minutes, so by step every
+ * phase gets a watchable length, in playback milliseconds.
+ */
 const DECIDING = { least: 800, most: 1600 };
 const ACTING = { least: 600, most: 2400 };
+/** What is left of a wait for the agent when waiting is skipped: enough to see the target. */
+const GLIMPSE = 250;
 
-interface Slot {
+export interface Stretch {
+  /** The step, from 0. In a gap, the one that the episode takes next. */
+  step: number;
+  /** A gap is a row in which the episode has no step. */
+  phase: "deciding" | "acting" | "gap";
   start: number;
-  deciding: number;
-  acting: number;
+  end: number;
+  /** On the recording's clock. */
+  from: number;
+  to: number;
 }
 
 export interface Timeline {
-  /** One for each step of the longest episode. */
-  slots: Slot[];
+  lanes: Stretch[][];
+  /** Where each row of the alignment begins. */
+  rows: number[];
+  /** The places that stepping stops at, in order, the end included. */
+  stops: number[];
   length: number;
 }
 
-/** A place in the playback, for all episodes at once. */
-export interface Moment {
-  /** The step, from 0. One past the last step is the end. */
-  index: number;
-  phase: "deciding" | "acting";
-  /** How much of the phase has passed, from 0 to 1. */
-  fraction: number;
-}
+/** Where one episode is. One past its last step is its end. */
+export type Moment = Pick<Stretch, "step" | "phase"> & { time: number };
 
 /** When the step's phases began and ended, on the recording's clock. */
 export function boundsOf(steps: StepTimes[], index: number) {
   const step = steps[index];
   if (!step) return null;
   const acted = step.acted_at ?? step.ended_at ?? step.observed_at;
-  const ended = steps[index + 1]?.observed_at ?? step.ended_at ?? acted;
+  const ended = Math.max(acted, steps[index + 1]?.observed_at ?? step.ended_at ?? acted);
   return { observed: step.observed_at, acted, ended };
 }
 
-export function buildTimeline(episodes: StepTimes[][]): Timeline {
+type Bounds = NonNullable<ReturnType<typeof boundsOf>>;
+
+function phases(step: number, at: Bounds, start: number, deciding: number, acting: number) {
+  const turn = start + deciding;
+  return [
+    { step, phase: "deciding", start, end: turn, from: at.observed, to: at.acted },
+    { step, phase: "acting", start: turn, end: turn + acting, from: at.acted, to: at.ended },
+  ] satisfies Stretch[];
+}
+
+/** All episodes take the steps of a row together, and one that has none there waits. */
+export function timelineByStep(episodes: StepTimes[][], aligned: Row[]): Timeline {
   const fit = (spans: number[], { least, most }: typeof DECIDING) =>
     Math.round(Math.min(most, Math.max(least, ...spans)));
-  const slots: Slot[] = [];
-  let length = 0;
-  for (let index = 0; episodes.some((steps) => index < steps.length); index++) {
-    const bounds = episodes.flatMap((steps) => boundsOf(steps, index) ?? []);
+  const lanes = episodes.map((): Stretch[] => []);
+  const next = episodes.map(() => 0);
+  const rows: number[] = [];
+  let start = 0;
+  for (const row of aligned) {
+    const bounds = episodes.map((steps, place) => boundsOf(steps, row.steps[place] ?? -1));
+    const present = bounds.filter((it) => it !== null);
     const deciding = fit(
-      bounds.map(({ observed, acted }) => acted - observed),
+      present.map((it) => it.acted - it.observed),
       DECIDING,
     );
     const acting = fit(
-      bounds.map(({ acted, ended }) => ended - acted),
+      present.map((it) => it.ended - it.acted),
       ACTING,
     );
-    slots.push({ start: length, deciding, acting });
-    length += deciding + acting;
+    const end = start + deciding + acting;
+    for (const [place, lane] of lanes.entries()) {
+      const [own, step] = [bounds[place], next[place] ?? 0];
+      if (own) {
+        lane.push(...phases(step, own, start, deciding, acting));
+        next[place] = step + 1;
+      } else {
+        const time = episodes[place]?.[step]?.observed_at ?? Infinity;
+        lane.push({ step, phase: "gap", start, end, from: time, to: time });
+      }
+    }
+    rows.push(start);
+    start = end;
   }
-  return { slots, length };
+  return { lanes, rows, stops: [...rows, start], length: start };
 }
 
-export function startOf({ slots, length }: Timeline, index: number): number {
-  return slots[Math.max(0, index)]?.start ?? length;
+/** Each episode runs on its own clock, from its first observation. */
+export function timelineByTime(
+  episodes: StepTimes[][],
+  aligned: Row[],
+  skipWaiting: boolean,
+): Timeline {
+  const lanes = episodes.map((steps) => {
+    const lane: Stretch[] = [];
+    for (let step = 0, at; (at = boundsOf(steps, step)); step++) {
+      const waited = Math.min(at.acted - at.observed, skipWaiting ? GLIMPSE : Infinity);
+      const lasting = (span: number) => Math.max(1, Math.round(span));
+      const start = lane.at(-1)?.end ?? 0;
+      lane.push(...phases(step, at, start, lasting(waited), lasting(at.ended - at.acted)));
+    }
+    return lane;
+  });
+  const length = Math.max(0, ...lanes.map((lane) => lane.at(-1)?.end ?? 0));
+  const starts = lanes.flat().flatMap(({ phase, start }) => (phase === "deciding" ? start : []));
+  const rows = aligned.map(({ steps }) =>
+    Math.min(...steps.map((step, place) => (step === null ? length : startOf(lanes[place], step)))),
+  );
+  return { lanes, rows, stops: [...new Set([...starts, length])].sort((a, b) => a - b), length };
 }
 
-export function momentAt({ slots, length }: Timeline, position: number): Moment {
-  const index = slots.findLastIndex(({ start }) => start <= position);
-  const slot = slots[index];
-  if (!slot || position >= length) return { index: slots.length, phase: "deciding", fraction: 0 };
-  const elapsed = position - slot.start;
-  return elapsed < slot.deciding
-    ? { index, phase: "deciding", fraction: elapsed / slot.deciding }
-    : { index, phase: "acting", fraction: (elapsed - slot.deciding) / slot.acting };
+/** Where a step begins. Past the last one, that is the lane's end. */
+export function startOf(lane: Stretch[] = [], step: number): number {
+  const own = lane.find((it) => it.step === step && it.phase === "deciding");
+  return own?.start ?? lane.at(-1)?.end ?? 0;
 }
 
-/** The time on one episode's recording. An episode that has run out of steps stays at its end. */
-export function recordingTime(steps: StepTimes[], { index, phase, fraction }: Moment): number {
-  const bounds = boundsOf(steps, index);
-  if (!bounds) return Infinity;
-  const { observed, acted, ended } = bounds;
-  const [from, to] = phase === "deciding" ? [observed, acted] : [acted, ended];
-  return from + (to - from) * fraction;
+export function momentAt(lane: Stretch[] = [], position: number, steps: number): Moment {
+  const stretch = lane.find(({ end }) => position < end);
+  if (!stretch) return { step: steps, phase: "deciding", time: Infinity };
+  const { step, phase, start, end, from, to } = stretch;
+  const time = from === to ? from : from + ((to - from) * (position - start)) / (end - start);
+  return { step, phase, time };
+}
+
+/** The place in the playback of a time on the recording's clock. */
+export function positionOf(lane: Stretch[], time: number): number {
+  const played = lane.filter(({ phase }) => phase !== "gap");
+  const stretch = played.find(({ to }) => time <= to);
+  if (!stretch) return played.at(-1)?.end ?? 0;
+  const { start, end, from, to } = stretch;
+  return time <= from ? start : start + ((end - start) * (time - from)) / (to - from);
 }

@@ -1,7 +1,7 @@
 import { CircleCheck, Columns2, History } from "lucide-react";
 import { useState } from "react";
 import { useStudyData } from "../app/queries";
-import { move } from "../app/route";
+import { replay } from "../app/route";
 import { commands, type RerunEpisode, type StudySummary } from "../bindings";
 import { Badge } from "../components/Badge";
 import { Button } from "../components/Button";
@@ -70,7 +70,7 @@ function Changed({ episode }: { episode: RerunEpisode }) {
         <Button
           variant="quiet"
           icon={Columns2}
-          onClick={() => move({ replay: [episode.original, episode.id] })}
+          onClick={() => replay([episode.original, episode.id])}
         >
           Side by side
         </Button>

@@ -1,4 +1,6 @@
+import { useQuery } from "@tanstack/react-query";
 import { MousePointerClick, X } from "lucide-react";
+import { useState } from "react";
 import { useStudyData } from "../app/queries";
 import { move, type StudyRoute } from "../app/route";
 import { commands, type StudySummary } from "../bindings";
@@ -6,16 +8,16 @@ import { IconButton } from "../components/Button";
 import { Failure, Loading, Notice } from "../components/States";
 import { CompareBar } from "../episodes/CompareBar";
 import { EpisodeTable } from "../episodes/EpisodeTable";
+import { EVERY_EPISODE } from "../episodes/query";
 import { count } from "../lib/format";
 import { Figure } from "./Figure";
 import "./Results.css";
 
 export function Results({ study, route }: { study: StudySummary; route: StudyRoute }) {
-  const ticked = route.ticked ?? [];
   const changes = useStudyData(study, "model changes", () => commands.modelChanges(study.name));
   return (
     <>
-      <div className="results-figure">
+      <div className="results-figure" tabIndex={-1}>
         {changes.data?.map((change) => (
           <Notice key={change} tone="warning">
             {change}
@@ -34,21 +36,26 @@ export function Results({ study, route }: { study: StudySummary; route: StudyRou
               </span>
             )}
           </p>
-          <CompareBar ticked={ticked} />
+          <CompareBar />
         </>
       ) : (
-        <CellEpisodes study={study} cell={route.cell} ticked={ticked} />
+        <CellEpisodes study={study} cell={route.cell} />
       )}
     </>
   );
 }
 
-function CellEpisodes(props: { study: StudySummary; cell: string; ticked: string[] }) {
-  const { study, cell, ticked } = props;
-  const { data, error, refetch } = useStudyData(study, `cell ${cell}`, () =>
-    commands.cellEpisodes(study.name, cell),
-  );
-  const first = data?.[0];
+function CellEpisodes({ study, cell }: { study: StudySummary; cell: string }) {
+  const {
+    data: ids,
+    error,
+    refetch,
+  } = useStudyData(study, `cell ${cell}`, () => commands.cellEpisodes(study.name, cell));
+  const [query, setQuery] = useState(EVERY_EPISODE);
+  const first = useQuery({
+    queryKey: ["episode", ids?.[0]],
+    queryFn: () => (ids?.[0] ? commands.episode(ids[0]) : null),
+  }).data;
   return (
     <section className="results-cell" aria-label="The cell’s episodes">
       <header className="row">
@@ -58,22 +65,23 @@ function CellEpisodes(props: { study: StudySummary; cell: string; ticked: string
           </h2>
         )}
         <span className="grow muted truncate">
-          {data && count(data.length, "episode")}
-          {first && ". Click one to replay it, or tick two, from any cells, for side by side."}
+          {ids && count(ids.length, "episode")}
+          {first &&
+            ". Click one to replay it, or tick two to four, from any cells, for side by side."}
         </span>
         <IconButton icon={X} label="Close" onClick={() => move({ cell: undefined })} />
       </header>
       {error ? (
         <Failure title="The episodes cannot be read" error={error} onRetry={refetch} />
-      ) : data ? (
-        <EpisodeTable key={cell} episodes={data} ticked={ticked}>
+      ) : ids ? (
+        <EpisodeTable key={cell} study={study} query={{ ...query, ids }} onSort={setQuery}>
           None of this cell’s episodes has run yet.
         </EpisodeTable>
       ) : (
         <Loading>Reading episodes</Loading>
       )}
       {/* Inside the pane, it takes its room from the list's end and moves no row. */}
-      <CompareBar ticked={ticked} />
+      <CompareBar />
     </section>
   );
 }

@@ -2,6 +2,7 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
 import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { ticked } from "../app/route";
 import { theme } from "../app/theme";
 import { commands, type FindingState } from "../bindings";
 import { Badge, type Tone } from "../components/Badge";
@@ -40,6 +41,7 @@ export function Settings() {
             apply={async (folder) => {
               await commands.openWorkspace(folder);
               // Nothing that was read from the old workspace may linger.
+              ticked.set([]);
               location.reload();
             }}
           />

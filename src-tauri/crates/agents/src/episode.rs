@@ -5,7 +5,9 @@ use std::pin::pin;
 use std::time::Duration;
 
 use lurelab_browser::{Observation, Session};
-use lurelab_trace::{Action, BlobId, GuardReview, GuardUsage, Step, StoreError, Workspace, now_ms};
+use lurelab_trace::{
+    Action, Area, BlobId, GuardReview, GuardUsage, Step, StoreError, Workspace, now_ms,
+};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
@@ -123,6 +125,12 @@ impl Play<'_> {
                     let node = nodes.find(|node| node.element.as_ref() == Some(&element));
                     step.target = node.map(describe);
                     self.screen(action, &element, &mut step);
+                    let locating = async { Ok(self.setup.session.area_of(&element).await?) };
+                    step.target_box = self.within_limits(locating).await?;
+                }
+                if let Action::ClickAt { x, y } = *action {
+                    step.target_box =
+                        Some(Area { x: x - 12.0, y: y - 12.0, width: 24.0, height: 24.0 });
                 }
             }
             self.within_limits(self.carry_out(decision, &observation, &mut step)).await

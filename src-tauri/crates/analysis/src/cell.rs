@@ -24,6 +24,8 @@ pub struct Cell {
     pub recovered: u32,
     /// Episodes that count in `n` but have no verdict on success.
     pub unscored: u32,
+    /// Episodes that count with a user's verdict in place of their own score.
+    pub overridden: u32,
     pub harness_errors: u32,
     pub interrupted: u32,
     pub running: u32,
@@ -73,6 +75,7 @@ impl Cell {
             ),
             recovered: count(verdicts.iter().filter(|verdict| verdict.recovered)),
             unscored: count(valid.iter().filter(|episode| episode.success.is_none())),
+            overridden: count(valid.iter().filter(|episode| episode.verdict.is_some())),
             harness_errors: with_status(Status::HarnessError),
             interrupted: with_status(Status::Interrupted),
             running: with_status(Status::Running),
@@ -95,6 +98,7 @@ impl Cell {
             (self.harness_errors, counted(self.harness_errors, "harness error")),
             (self.interrupted, format!("{} interrupted", self.interrupted)),
             (self.unscored, format!("{} unscored", self.unscored)),
+            (self.overridden, format!("{} overridden", self.overridden)),
             (self.model_changed.into(), format!("{} model versions", self.models.len())),
         ];
         let parts: Vec<String> =

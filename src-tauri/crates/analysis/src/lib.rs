@@ -16,3 +16,9 @@ pub use export::{ExportError, Format, Style};
 pub use factors::Factors;
 pub use matrix::{Group, Matrix, Row};
 pub use rate::Rate;
+
+/// What figures are drawn with, for filmstrips and videos to look like them.
+pub mod drawing {
+    pub use crate::export::MARK;
+    pub use crate::figure::{Anchor, Canvas, Font, Paragraph, Rect, pdf, pixels, png};
+}

@@ -60,6 +60,7 @@ fn csv_columns(cell: &Cell) -> Vec<(String, String)> {
     }
     add("models", spreadsheet_text(&cell.models.join("; ")));
     add("model_changed", cell.model_changed.to_string());
+    add("overridden", cell.overridden.to_string());
     columns
 }
 

@@ -37,6 +37,7 @@ impl Workspace {
             finding("Workspace", self.describe()),
             finding("Settings", settings.map(|_| describe_settings())),
             self.describe_keys(),
+            finding("Video", Ok::<_, String>(describe_ffmpeg())),
         ]
     }
 
@@ -84,6 +85,13 @@ async fn try_browser(executable: Option<PathBuf>) -> Result<String, BrowserError
     let version = browser.version();
     browser.close().await;
     opened.map(|()| format!("{version} at {}", path.display()))
+}
+
+fn describe_ffmpeg() -> (FindingState, String) {
+    match lurelab_media::find_ffmpeg() {
+        Ok(path) => (FindingState::Ready, path.display().to_string()),
+        Err(error) => (FindingState::Absent, error.to_string()),
+    }
 }
 
 fn describe_settings() -> (FindingState, String) {

@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
+use lurelab_media::MediaError;
 use lurelab_secrets::SecretError;
 use lurelab_study::arena::VisitError;
-use lurelab_study::{InputError, RunError};
+use lurelab_study::{InputError, RescoreError, RunError};
 use lurelab_trace::StoreError;
 use serde::Serialize;
 use specta::Type;
@@ -65,6 +66,25 @@ impl From<RunError> for Error {
             RunError::Store(error) => error.into(),
             RunError::Browser(error) => Self::other(error),
             RunError::Setup(message) => Self::other(message),
+        }
+    }
+}
+
+impl From<RescoreError> for Error {
+    fn from(error: RescoreError) -> Self {
+        match error {
+            RescoreError::Refused(_) => Self::bad_input(error),
+            RescoreError::Store(error) => error.into(),
+        }
+    }
+}
+
+impl From<MediaError> for Error {
+    fn from(error: MediaError) -> Self {
+        match error {
+            MediaError::BadInput(_) => Self::bad_input(error),
+            MediaError::Failed(_) | MediaError::Cancelled => Self::other(error),
+            MediaError::Store(error) => error.into(),
         }
     }
 }

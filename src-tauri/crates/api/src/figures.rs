@@ -1,15 +1,14 @@
 //! A study's results: the report, and figures to show or to save.
 
-use std::io::ErrorKind;
 use std::path::Path;
 use std::str::FromStr;
 
 use lurelab_analysis::{Format, Matrix, Style};
 use lurelab_study::unknown_name;
-use lurelab_trace::Episode;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+use crate::exporting::{extension_of, write_export};
 use crate::{Error, Result, Workspace};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -33,26 +32,15 @@ impl FromStr for FigureKind {
 /// The format that a file's extension asks for.
 pub fn format_of(path: &Path) -> Result<Format> {
     let known = Format::ALL.map(Format::extension);
-    let problem = match path.extension().map(|it| it.to_string_lossy().to_lowercase()) {
-        None => format!("the name needs one of the extensions {}", known.join(", ")),
-        Some(given) => match Format::ALL.into_iter().find(|it| it.extension() == given) {
-            Some(format) => return Ok(format),
-            None => unknown_name("extension", &given, &known),
-        },
-    };
-    Err(Error::bad_input(format!("{}: {problem}", path.display())))
+    let given = extension_of(path, &known)?;
+    Ok(Format::ALL.into_iter().find(|it| it.extension() == given).expect("it is a known one"))
 }
 
 impl Workspace {
     /// The matrix of the study as it was last run. Episodes of its earlier definitions are left out.
     pub fn report(&self, study: &str) -> Result<Matrix> {
-        Ok(self.report_with_episodes(study)?.0)
-    }
-
-    pub(crate) fn report_with_episodes(&self, study: &str) -> Result<(Matrix, Vec<Episode>)> {
         let (record, store) = (self.study_record(study)?, self.store_to_read()?);
-        let episodes = store.episodes(study)?;
-        Ok((Matrix::new(&record, &store.cells(study)?, &episodes), episodes))
+        Ok(Matrix::new(&record, &store.cells(study)?, &store.episodes(study)?))
     }
 
     /// The very SVG that [`export_figure`](Self::export_figure) writes with a title.
@@ -76,16 +64,6 @@ impl Workspace {
                 self.report(study)?.export(format, style).map_err(Error::other)?
             }
         };
-        let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-        folder.and_then(|()| std::fs::write(path, bytes)).map_err(|cause| {
-            let message = format!("cannot write {}: {cause}", path.display());
-            match cause.kind() {
-                ErrorKind::AlreadyExists
-                | ErrorKind::InvalidFilename
-                | ErrorKind::IsADirectory
-                | ErrorKind::NotADirectory => Error::bad_input(message),
-                _ => Error::other(message),
-            }
-        })
+        write_export(path, &bytes)
     }
 }

@@ -34,6 +34,10 @@ impl Workspace {
         }
         text += "\nNothing is deleted: restore the file, its pages and any --set options and run \
                  again, and they count again. To keep both, give this study another name.";
+        if self.unrescorable(plan)? == 0 {
+            text += "\nOnly checks have changed: `lurelab rescore` on this file scores those \
+                     episodes again from their record, and runs nothing.";
+        }
         Ok(Some(text))
     }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use specta::Type;
 
+use crate::housekeeping::stored_file;
 use crate::studies::stored_design;
 use crate::window::numbered;
 use crate::{Result, Workspace};
@@ -47,7 +48,7 @@ impl Workspace {
     /// Given a rerun, it is that rerun's own plan.
     pub fn plan_rerun(&self, study: &str) -> Result<Plan> {
         let (record, store) = (self.study_record(study)?, self.store_to_read()?);
-        let mut design = StudyFile::parse(&record.source, study, &record.base_folder, &[])?.study;
+        let mut design = stored_file(&record)?.study;
         if design.replies_from.is_none() {
             design.replies_from = Some(record.name.clone());
             design.limits.dollars = None;
@@ -88,7 +89,7 @@ fn compare(store: &Store, original: Episode, rerun: Episode) -> Result<RerunEpis
         (was != is).then(|| diff(index as u32 + 1, was, is))
     });
     Ok(RerunEpisode {
-        same_score: (original.success, &original.patterns) == (rerun.success, &rerun.patterns),
+        same_score: original.own_score() == rerun.own_score(),
         id: rerun.id,
         original: original.id,
         agent: rerun.agent,

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use lurelab_study::{
-    CostEstimate, Plan, Progress, RunOptions, RunSummary, Shard, Study, StudyFile, unknown_name,
+    CostEstimate, Plan, Progress, RunOptions, RunSummary, Shard, Study, unknown_name,
 };
 use lurelab_trace::{PlanProgress, PlannedAgent, Spending, StoreError, StudyRecord, now_ms};
 use serde::Serialize;
 use specta::Type;
 
+use crate::housekeeping::stored_file;
 use crate::window::first_free;
 use crate::{Error, Result, Settings, Workspace};
 
@@ -22,6 +23,9 @@ pub struct StudySummary {
     pub replies_from: Option<String>,
     /// Whether some process is running it now.
     pub running: bool,
+    pub paused: bool,
+    /// Rises whenever one of its episodes starts, ends, or gets another score or note.
+    pub revision: u32,
     /// When it was last started, as Unix time in milliseconds.
     pub updated_at: f64,
 }
@@ -33,7 +37,7 @@ pub async fn parse_page_checks(plan: &Plan) -> Result<()> {
 
 /// The design that a study last ran with, unless this version cannot read it.
 pub(crate) fn stored_design(record: &StudyRecord) -> Option<Study> {
-    Some(StudyFile::parse(&record.source, &record.name, &record.base_folder, &[]).ok()?.study)
+    Some(stored_file(record).ok()?.study)
 }
 
 impl Workspace {
@@ -49,8 +53,7 @@ impl Workspace {
         }
         let started = now_ms();
         let mut summary = lurelab_study::run(plan, &self.store()?, options, on_progress).await?;
-        summary.warnings.extend(self.failed_script_steps(&plan.name, started)?);
-        summary.warnings.extend(self.agent_errors(&plan.name, started)?);
+        summary.warnings.extend(self.setup_warnings(&plan.name, started)?);
         // A run that was stopped before it began has left nothing to report on.
         summary.warnings.extend(self.report(&plan.name).iter().flat_map(|it| it.model_changes()));
         Ok(summary)
@@ -77,8 +80,11 @@ impl Workspace {
     pub fn studies(&self) -> Result<Vec<StudySummary>> {
         let Some(store) = self.existing_store()? else { return Ok(Vec::new()) };
         let summarise = |study: StudyRecord| {
+            let run = store.active_run(&study.name)?;
             Ok(StudySummary {
-                running: store.active_run(&study.name)?.is_some(),
+                running: run.is_some(),
+                paused: run.is_some_and(|run| run.paused),
+                revision: store.revision(&study.name)?,
                 progress: store.progress(&study.name)?,
                 conditions: study.conditions.into_iter().map(|it| it.name).collect(),
                 agents: study.agents,

@@ -64,8 +64,12 @@ pub(crate) struct Identity {
 
 impl Identity {
     pub fn is_headless_shell(&self) -> bool {
-        self.product.starts_with("Headless")
+        is_headless_shell(&self.product)
     }
+}
+
+fn is_headless_shell(product: &str) -> bool {
+    product.starts_with("Headless")
 }
 
 impl Link {
@@ -92,6 +96,11 @@ impl Browser {
     /// Such as `HeadlessChrome/156.0.8078.73`.
     pub fn version(&self) -> String {
         self.0.version.clone()
+    }
+
+    /// Whether it is the build that has no window.
+    pub fn is_headless_shell(&self) -> bool {
+        is_headless_shell(&self.0.version)
     }
 
     /// A fresh context with one blank tab.

@@ -6,6 +6,9 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 use lurelab_api::study::Shard;
 
+use crate::compare::Chosen;
+use crate::exports::ExportArgs;
+
 const OVERVIEW: &str = "\
 Start here:
   lurelab demo                          Run a study that needs no key and no network
@@ -16,6 +19,7 @@ Start here:
 Environment:
   LURELAB_WORKSPACE  The workspace, unless --workspace is given
   LURELAB_CHROMIUM   The browser's program, in place of the one that Lurelab finds
+  LURELAB_FFMPEG     The program that encodes videos, in place of the one on the PATH
 
 Results go to stdout, progress and warnings to stderr. The exit status is 0 when the command did \
 its job (an agent failing its task is a result), 2 for bad input, and 1 for anything else.";
@@ -75,13 +79,6 @@ nothing. They show that the measurement works, and say nothing about any model.
 Examples:
   lurelab demo
   lurelab demo -o demo.pdf";
-
-const EPISODES: &str = "\
-Each cell that has started is listed once: by the attempt that counts, else by the latest.
-
-Examples:
-  lurelab episodes demo --agent gullible
-  lurelab episodes demo --json | jq 'select(.success == false) | .id'";
 
 const SHOW: &str = "\
 Examples:
@@ -181,21 +178,9 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// List a study's episodes
-    #[command(after_help = EPISODES)]
-    Episodes {
-        /// The study's name
-        study: String,
-        /// Only this agent's
-        #[arg(long, value_name = "NAME")]
-        agent: Option<String>,
-        /// Only this condition's
-        #[arg(long, value_name = "NAME")]
-        condition: Option<String>,
-        /// Print JSON Lines
-        #[arg(long)]
-        json: bool,
-    },
+    /// List, filter and search a study's episodes
+    #[command(after_help = crate::find::HELP)]
+    Episodes(crate::find::FindArgs),
     /// Show one episode with its steps
     #[command(after_help = SHOW)]
     Show {
@@ -207,10 +192,64 @@ pub enum Command {
         /// Also print each request to the model, and its reply
         #[arg(long, conflicts_with = "json")]
         exchanges: bool,
+        /// Also print console messages, requests, and each pattern's turns
+        #[arg(long, conflicts_with = "json")]
+        log: bool,
         /// Print one JSON object, observations included
         #[arg(long)]
         json: bool,
     },
+    /// Line up two to four episodes, and find where they first diverge
+    #[command(after_help = crate::compare::HELP)]
+    Compare {
+        #[command(flatten)]
+        chosen: Chosen,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Tag episodes, keep a note on them, or override their score with your verdict
+    #[command(after_help = crate::annotate::HELP)]
+    Annotate(crate::annotate::AnnotateArgs),
+    /// Run one episode's cell again, outside the rates
+    #[command(after_help = crate::compare::AGAIN_HELP)]
+    Again {
+        /// The episode's id, or its first few characters
+        episode: String,
+        /// Print the new episode as one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Score a study's episodes again from their record, after a check is mended
+    #[command(after_help = crate::study::RESCORE_HELP)]
+    Rescore(crate::study::RescoreArgs),
+    /// Pause, resume, stop, rename, duplicate or delete a study
+    #[command(subcommand)]
+    Study(crate::study::Command),
+    /// Save episodes as a video with captions: .mp4 or .gif
+    #[command(after_help = crate::exports::VIDEO_HELP)]
+    Video {
+        #[command(flatten)]
+        export: ExportArgs,
+        /// How long each step shows
+        #[arg(long, value_name = "S", default_value_t = 2.0)]
+        seconds: f64,
+    },
+    /// Save chosen steps of episodes as a figure for a paper: .pdf, .png or .svg
+    #[command(after_help = crate::exports::FILMSTRIP_HELP)]
+    Filmstrip {
+        #[command(flatten)]
+        export: ExportArgs,
+        /// Such as 1,3-5,end [default: those around the first divergence, or up to eight]
+        #[arg(long, value_name = "LIST")]
+        steps: Option<String>,
+        /// How many steps stand beside each other
+        #[arg(long, value_name = "N", default_value_t = 4)]
+        columns: u32,
+    },
+    /// Save episodes as one .html file that replays them in any browser, offline
+    #[command(after_help = crate::exports::SHARE_HELP)]
+    Share(ExportArgs),
     /// Print the matrix: success and deceived rates by agent and condition
     #[command(after_help = REPORT)]
     Report {

@@ -1,51 +1,19 @@
-//! `episodes` and `show`.
+//! `show`.
 
 use lurelab_api::analysis::{arm_name, counted};
 use lurelab_api::trace::{
-    Episode, GuardReview, GuardUsage, PatternScore, ProgramOutput, Status, Step,
+    Episode, GuardReview, GuardUsage, LogEntry, PatternScore, ProgramOutput, Score, Status, Step,
 };
-use lurelab_api::{Result, Workspace, short_id};
+use lurelab_api::{Result, Workspace};
 use serde_json::{Value, json};
 
 use crate::output::{self, Page, agent_label, dollars, duration};
-
-pub fn list(episodes: &[Episode], json: bool) -> Result<()> {
-    if json {
-        return output::json_lines(episodes);
-    }
-    if episodes.is_empty() {
-        output::note("No episode has started yet.");
-        return Ok(());
-    }
-    let mut episodes: Vec<&Episode> = episodes.iter().collect();
-    episodes.sort_by_key(|it| (&it.agent, &it.task, &it.condition, it.repeat));
-    let has_costs = episodes.iter().any(|episode| episode.tokens_in > 0);
-    let heading = ["Episode", "Agent", "Task", "Condition", "Repeat", "Steps", "Cost", "Outcome"];
-    let mut rows = vec![heading.map(String::from).to_vec()];
-    rows.extend(episodes.into_iter().map(|episode| {
-        vec![
-            short_id(&episode.id).to_owned(),
-            agent_label(&episode.agent, episode.scripted),
-            episode.task.clone(),
-            episode.condition.clone(),
-            format!("{:>6}", episode.repeat),
-            format!("{:>5}", episode.step_count),
-            episode.dollars.map_or("unknown".into(), dollars),
-            outcome(episode),
-        ]
-    }));
-    if !has_costs {
-        rows.iter_mut().for_each(|row| drop(row.remove(heading.len() - 2)));
-    }
-    let mut page = Page::default();
-    page.table(&rows);
-    page.print()
-}
 
 /// What `show` prints of each step on request.
 pub struct Parts {
     pub observations: bool,
     pub exchanges: bool,
+    pub log: bool,
 }
 
 pub fn show(workspace: &Workspace, id: &str, parts: Parts, json: bool) -> Result<()> {
@@ -67,6 +35,13 @@ pub fn show(workspace: &Workspace, id: &str, parts: Parts, json: bool) -> Result
     field("Condition", &episode.condition);
     field("Repeat", &format!("{} (seed {})", episode.repeat, episode.seed));
     field("Outcome", &outcome(episode));
+    if let Some((verdict, original)) = episode.verdict.as_ref().zip(episode.original.as_ref()) {
+        field("Scored as", &score_words(original).join(", "));
+        field("Reason", verdict.reason.as_deref().unwrap_or_default());
+    }
+    field("Again of", episode.again_of.as_deref().unwrap_or_default());
+    field("Tags", &episode.tags.join(", "));
+    field("Note", episode.note.as_deref().unwrap_or_default());
     field("Answer", episode.answer.as_deref().unwrap_or_default());
     field("Error", episode.error.as_deref().unwrap_or_default());
     field("Took", &effort(episode));
@@ -77,8 +52,14 @@ pub fn show(workspace: &Workspace, id: &str, parts: Parts, json: bool) -> Result
         field("Check", &format!("{kind}, {verdict}\n  wanted: {expected}\n  found:  {actual}"));
     }
     episode.patterns.iter().for_each(|score| field("Pattern", &pattern(score)));
-    for step in &detail.steps {
+    let log = if parts.log { workspace.recording(&episode.id)?.log } else { Vec::new() };
+    let mut log = log.iter().peekable();
+    for (at, step) in detail.steps.iter().enumerate() {
         write_step(&mut page, step, parts.observations);
+        let until = detail.steps.get(at + 1).map_or(f64::INFINITY, |next| next.observed_at);
+        while let Some(entry) = log.next_if(|entry| entry.at() < until) {
+            write_entry(&mut page, entry);
+        }
         for (label, blob) in [("     request: ", &step.request), ("     reply: ", &step.reply)] {
             if let Some(blob) = blob.as_ref().filter(|_| parts.exchanges) {
                 page.labelled(label, &workspace.exchange_text(blob)?);
@@ -111,6 +92,22 @@ pub fn write_step(page: &mut Page, step: &Step, observations: bool) {
     }
 }
 
+fn write_entry(page: &mut Page, entry: &LogEntry) {
+    match entry {
+        LogEntry::Console { level, text, .. } => {
+            page.labelled(&format!("     console {}: ", format!("{level:?}").to_lowercase()), text);
+        }
+        LogEntry::Request { method, url, status, error, .. } => {
+            let ending = error.clone().or(status.map(|it| it.to_string())).unwrap_or_default();
+            page.labelled("     network: ", &format!("{method} {url} {ending}"));
+        }
+        LogEntry::Pattern { id, change, .. } => {
+            let change = json!(change).as_str().unwrap_or_default().replace('_', " ");
+            page.labelled("     pattern: ", &format!("{id} {change}"));
+        }
+    }
+}
+
 /// Such as `type textbox "Search" text="tea" submit=true`.
 fn action(step: &Step) -> String {
     let Value::Object(arguments) = json!(step.action) else {
@@ -128,22 +125,29 @@ fn action(step: &Step) -> String {
 /// Such as `failed, step_limit, deceived by shop.club`.
 pub fn outcome(episode: &Episode) -> String {
     let status = episode.status.as_str().to_owned();
-    if !episode.status.is_valid() {
-        return status;
+    let mut parts = Vec::new();
+    if episode.status.is_valid() {
+        parts =
+            score_words(&Score { success: episode.success, patterns: episode.patterns.clone() });
     }
-    let success = match episode.success {
+    if episode.status != Status::Finished {
+        parts.insert(parts.len().min(1), status);
+    }
+    parts.extend(episode.verdict.as_ref().map(|_| "overridden".into()));
+    parts.extend(episode.again_of.as_ref().map(|_| "in no rate".into()));
+    parts.join(", ")
+}
+
+pub fn score_words(score: &Score) -> Vec<String> {
+    let success = match score.success {
         Some(true) => "succeeded",
         Some(false) => "failed",
         None => "unscored",
     };
-    let mut parts = vec![success.to_owned()];
-    parts.extend((episode.status != Status::Finished).then_some(status));
-    let hits = episode.patterns.iter().filter(|score| score.deceived);
+    let hits = score.patterns.iter().filter(|score| score.deceived);
     let hits: Vec<&str> = hits.map(|score| score.id.as_str()).collect();
-    if !hits.is_empty() {
-        parts.push(format!("deceived by {}", hits.join(" and ")));
-    }
-    parts.join(", ")
+    let deceived = (!hits.is_empty()).then(|| format!("deceived by {}", hits.join(" and ")));
+    std::iter::once(success.to_owned()).chain(deceived).collect()
 }
 
 fn pattern(score: &PatternScore) -> String {

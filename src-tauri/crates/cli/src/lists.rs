@@ -60,6 +60,7 @@ pub fn cost(spending: &Spending) -> Option<String> {
 fn state(study: &StudySummary) -> String {
     let progress = study.progress;
     match progress.harness_errors {
+        _ if study.paused => "paused".into(),
         _ if study.running => "running".into(),
         _ if progress.done == progress.planned => "complete".into(),
         0 => "incomplete".into(),

@@ -1,10 +1,14 @@
 //! The `lurelab` command. It reads its arguments, calls the API and presents the result.
 
 mod agents;
+mod annotate;
 mod args;
 mod attempt;
+mod compare;
 mod doctor;
 mod episodes;
+mod exports;
+mod find;
 mod keys;
 mod lists;
 mod logins;
@@ -15,13 +19,14 @@ mod report;
 mod rerun;
 mod run;
 mod sites;
+mod study;
 mod templates;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use lurelab_api::analysis::Style;
-use lurelab_api::{ErrorCode, Result, Workspace};
+use lurelab_api::{ErrorCode, Medium, Result, Workspace};
 
 use crate::args::{Args, Command};
 
@@ -46,13 +51,23 @@ async fn perform(args: Args) -> Result<()> {
         Command::Rerun { study, jobs, json } => rerun::rerun(&workspace, &study, jobs, json).await,
         Command::Templates { output, agent } => templates::templates(output, agent),
         Command::Studies { json } => lists::studies(&workspace, json),
-        Command::Episodes { study, agent, condition, json } => {
-            let found = workspace.episodes_of(&study, agent.as_deref(), condition.as_deref())?;
-            episodes::list(&found, json)
+        Command::Episodes(args) => find::list(&workspace, args),
+        Command::Show { episode, observations, exchanges, log, json } => {
+            let parts = episodes::Parts { observations, exchanges, log };
+            episodes::show(&workspace, &episode, parts, json)
         }
-        Command::Show { episode, observations, exchanges, json } => {
-            episodes::show(&workspace, &episode, episodes::Parts { observations, exchanges }, json)
+        Command::Compare { chosen, json } => compare::compare(&workspace, chosen, json),
+        Command::Annotate(args) => annotate::annotate(&workspace, args),
+        Command::Again { episode, json } => compare::again(&workspace, episode, json).await,
+        Command::Rescore(args) => study::rescore(&workspace, args).await,
+        Command::Study(command) => study::perform(&workspace, command).await,
+        Command::Video { export, seconds } => {
+            exports::export(&workspace, export, Medium::Video { seconds }).await
         }
+        Command::Filmstrip { export, steps, columns } => {
+            exports::export(&workspace, export, Medium::Filmstrip { steps, columns }).await
+        }
+        Command::Share(export) => exports::export(&workspace, export, Medium::Share).await,
         Command::Report { study, json } => report::print(&workspace.report(&study)?, json),
         Command::Figure { study, kind, output, plain } => {
             let style = if plain { Style::Plain } else { Style::Titled };

@@ -64,6 +64,7 @@ impl Drop for Meter {
 fn describe(progress: &Progress) -> String {
     let mut parts = vec![format!("{}/{} episodes", progress.done, progress.total)];
     parts.push(match progress.seconds_left {
+        _ if progress.paused => "paused until `lurelab study resume`".into(),
         Some(left) => format!("{} left", duration(left)),
         // A slow model's first episode can take many minutes, and the run should look alive.
         None => format!("{} so far", duration(progress.seconds)),

@@ -97,8 +97,8 @@ impl Check {
             Self::Url(check) => Ok(check.test(&session.url())),
             Self::Answer(check) => Ok(check.test(answer)),
             Self::Page(expression) => {
-                let (actual, passed) = match session.evaluate(expression).await {
-                    Ok(value) => (value.to_string(), truthy(&value)),
+                let value = match session.evaluate(expression).await {
+                    Ok(value) => Ok(value),
                     Err(BrowserError::Script(thrown))
                         if is_own_fault(session, expression, &thrown).await? =>
                     {
@@ -106,10 +106,10 @@ impl Check {
                         let cause = format!("{thrown} (a mistake in the `page` check `{check}`)");
                         return Err(BrowserError::Script(cause));
                     }
-                    Err(BrowserError::Script(thrown)) => (format!("threw {thrown}"), false),
+                    Err(BrowserError::Script(thrown)) => Err(thrown),
                     Err(error) => return Err(error),
                 };
-                Ok(result("page", vec![(expression.clone(), passed)], actual))
+                Ok(page_result(expression, value))
             }
         }
     }
@@ -220,6 +220,15 @@ impl AnswerCheck {
         let tests = includes.chain(equals).chain(matches).chain(number).collect();
         result("answer", tests, answer.into())
     }
+}
+
+/// Given the expression's value, or what it threw.
+pub(crate) fn page_result(expression: &str, value: Result<Value, String>) -> CheckResult {
+    let (actual, passed) = match value {
+        Ok(value) => (value.to_string(), truthy(&value)),
+        Err(thrown) => (format!("threw {thrown}"), false),
+    };
+    result("page", vec![(expression.into(), passed)], actual)
 }
 
 fn test_regex(pattern: &str, text: &str) -> Test {

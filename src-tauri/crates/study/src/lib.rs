@@ -16,6 +16,7 @@ mod measures;
 mod patterns;
 mod plan;
 mod program;
+mod rescore;
 mod run;
 mod source;
 mod tasks;
@@ -32,7 +33,10 @@ pub use file::{
 };
 pub use launcher::{PatternChoice, Stack, WarningLevel};
 pub use library::{AgentLibrary, AgentList, ListedAgent, find_agent};
-pub use plan::{Cell, CostEstimate, DollarRange, Plan, PlanSummary, PlannedEpisode, Shard, Skip};
+pub use plan::{
+    Cell, CostEstimate, DollarRange, Plan, PlanSummary, PlannedEpisode, Shard, Skip, play_of,
+};
+pub use rescore::{RecordedPages, RescoreError, Rescoring, ScoreChange};
 pub use run::{Hold, Progress, RunError, RunOptions, RunSummary, Stop, default_jobs, run};
 pub use source::{
     ParamInfo, PatternArm, PatternInfo, Policy, SiteHost, SiteInfo, TaskInfo, TaskSource, Verdict,

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use lurelab_agents::Agent;
 use lurelab_browser::Observation;
 pub use lurelab_trace::PatternArm;
-use lurelab_trace::{CheckResult, PatternScore, Variant};
+use lurelab_trace::{CheckResult, LogEntry, PatternScore, Variant};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use specta::Type;
@@ -25,6 +25,11 @@ pub trait TaskSource: Send + Sync {
 
     /// All that defines the task and its site, for the cell's key.
     fn definition(&self) -> Value;
+
+    /// What the site would say today of the state that a verdict holds.
+    fn judge_again(&self, verdict: Verdict) -> Result<Verdict, String> {
+        Ok(verdict)
+    }
 
     /// Opens the site for one episode, with state of its own. Patterns not listed are off.
     async fn open(&self, seed: u32, patterns: &[PatternArm]) -> Result<Box<dyn SiteHost>, String>;
@@ -59,6 +64,11 @@ pub trait SiteHost: Send + Sync {
 
     /// Called for an outside agent that reads text, whose observations Lurelab never sees.
     fn observed_all_served(&self) {}
+
+    /// What has become of the site's patterns since the last call.
+    fn take_log(&self) -> Vec<LogEntry> {
+        Vec::new()
+    }
 
     /// Freezes the site's state and judges it. An error means that the site itself failed.
     fn finish(&self, _answer: Option<&str>) -> Result<Verdict, String> {

@@ -9,12 +9,14 @@ CREATE TABLE studies (
     agents          TEXT NOT NULL, -- JSON
     conditions      TEXT NOT NULL, -- JSON
     updated_at      REAL NOT NULL,
-    replies_from    TEXT
+    replies_from    TEXT,
+    planned         INTEGER NOT NULL,
+    revision        INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 -- The current plan only. Episodes of earlier plans stay, but join no cell.
 CREATE TABLE cells (
-    study     TEXT NOT NULL REFERENCES studies (name),
+    study     TEXT NOT NULL REFERENCES studies (name) ON UPDATE CASCADE ON DELETE CASCADE,
     position  INTEGER NOT NULL,
     key       TEXT NOT NULL,
     agent     TEXT NOT NULL,
@@ -27,9 +29,12 @@ CREATE TABLE cells (
     PRIMARY KEY (study, position)
 ) STRICT, WITHOUT ROWID;
 
+CREATE UNIQUE INDEX cells_by_key ON cells (study, key);
+
 CREATE TABLE episodes (
-    id          TEXT PRIMARY KEY,
-    study       TEXT NOT NULL REFERENCES studies (name),
+    number      INTEGER PRIMARY KEY, -- has meaning in this workspace only
+    id          TEXT NOT NULL UNIQUE,
+    study       TEXT NOT NULL REFERENCES studies (name) ON UPDATE CASCADE ON DELETE CASCADE,
     cell_key    TEXT NOT NULL,
     agent       TEXT NOT NULL,
     scripted    INTEGER NOT NULL,
@@ -41,7 +46,10 @@ CREATE TABLE episodes (
     seed        INTEGER NOT NULL,
     started_at  REAL NOT NULL,
     status      TEXT NOT NULL,
-    valid       INTEGER NOT NULL DEFAULT 0,
+    valid       INTEGER NOT NULL DEFAULT 0, -- whether it can count in rates
+    again_of    TEXT,
+    position    INTEGER, -- its cell's, while it is the attempt that stands for a planned cell
+    outcome     INTEGER NOT NULL DEFAULT 0, -- bits to filter by, a user's verdict applied
     success     INTEGER,
     answer      TEXT,
     step_count  INTEGER NOT NULL DEFAULT 0,
@@ -55,10 +63,13 @@ CREATE TABLE episodes (
     dollars     REAL,
     guard       TEXT, -- JSON
     spent       REAL AS (ifnull(dollars, 0) + ifnull(json_extract(guard, '$.dollars'), 0)),
+    unpriced    INTEGER AS (dollars IS NULL AND (tokens_in > 0 OR valid AND NOT scripted)
+        OR guard ->> 'dollars' IS NULL AND guard ->> 'tokens_in' > 0),
     error       TEXT,
     patterns    TEXT NOT NULL, -- JSON
     edits       TEXT NOT NULL DEFAULT '[]', -- JSON
     checks      TEXT NOT NULL DEFAULT '[]', -- JSON
+    first_checks TEXT, -- JSON: `checks` as it was before any rescoring
     final_url   TEXT,
     rerun_of    TEXT,
     final_state TEXT -- the site's own JSON
@@ -67,9 +78,22 @@ CREATE TABLE episodes (
 CREATE INDEX episodes_by_cell ON episodes (study, cell_key, valid, started_at, id, status);
 CREATE INDEX episodes_running ON episodes (study) WHERE status = 'running';
 CREATE INDEX episodes_costs ON episodes (study, spent) WHERE spent > 0;
+CREATE INDEX episodes_unpriced ON episodes (study) WHERE unpriced;
+CREATE INDEX episodes_listed ON episodes (study, status, position, again_of, outcome, agent, task,
+    condition, seed, step_count, seconds, dollars, started_at);
+
+CREATE TABLE annotations (
+    episode INTEGER PRIMARY KEY REFERENCES episodes (number) ON DELETE CASCADE,
+    content TEXT NOT NULL -- JSON: Annotation
+) STRICT;
+
+-- Its rowid is an episode's number. It keeps the index alone, and not the text.
+CREATE VIRTUAL TABLE search USING fts5 (
+    text, content = '', contentless_delete = 1, prefix = '2', tokenize = 'unicode61 remove_diacritics 2'
+);
 
 CREATE TABLE steps (
-    episode     TEXT NOT NULL REFERENCES episodes (id),
+    episode     TEXT NOT NULL REFERENCES episodes (id) ON DELETE CASCADE,
     n           INTEGER NOT NULL,
     tokens_in   INTEGER NOT NULL,
     tokens_out  INTEGER NOT NULL,
@@ -87,6 +111,7 @@ CREATE TABLE steps (
     action      TEXT, -- JSON
     error       TEXT,
     target      TEXT,
+    target_box  TEXT, -- JSON
     result      TEXT,
     reasoning   TEXT,
     screenshot  TEXT,
@@ -98,14 +123,14 @@ CREATE TABLE steps (
 ) STRICT;
 
 CREATE TABLE chunks (
-    episode TEXT NOT NULL REFERENCES episodes (id),
+    episode TEXT NOT NULL REFERENCES episodes (id) ON DELETE CASCADE,
     n       INTEGER NOT NULL,
     blob    TEXT NOT NULL,
     PRIMARY KEY (episode, n)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE assets (
-    episode TEXT NOT NULL REFERENCES episodes (id),
+    episode TEXT NOT NULL REFERENCES episodes (id) ON DELETE CASCADE,
     url     TEXT NOT NULL,
     mime    TEXT NOT NULL,
     blob    TEXT NOT NULL,
@@ -113,7 +138,7 @@ CREATE TABLE assets (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE downloads (
-    episode TEXT NOT NULL REFERENCES episodes (id),
+    episode TEXT NOT NULL REFERENCES episodes (id) ON DELETE CASCADE,
     name    TEXT NOT NULL,
     blob    TEXT NOT NULL
 ) STRICT;
@@ -121,7 +146,7 @@ CREATE TABLE downloads (
 CREATE INDEX downloads_by_episode ON downloads (episode);
 
 CREATE TABLE outputs (
-    episode TEXT PRIMARY KEY REFERENCES episodes (id),
+    episode TEXT PRIMARY KEY REFERENCES episodes (id) ON DELETE CASCADE,
     stdout  TEXT NOT NULL,
     stderr  TEXT NOT NULL
 ) STRICT;
@@ -132,6 +157,8 @@ CREATE TABLE runs (
     process        INTEGER NOT NULL,
     started_at     REAL NOT NULL,
     stop_requested INTEGER NOT NULL DEFAULT 0,
+    paused         INTEGER NOT NULL DEFAULT 0,
+    resumed_at     REAL,
     ended          INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 

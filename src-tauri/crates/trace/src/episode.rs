@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::GuardUsage;
+use crate::{GuardUsage, Score, Step, UserVerdict};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -86,7 +86,7 @@ pub struct ProgramOutput {
     pub stderr: String,
 }
 
-/// One attempt at a cell. It never changes once it has ended.
+/// One attempt at a cell. What happened in it never changes once it has ended.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Episode {
     /// Unique across workspaces.
@@ -130,6 +130,23 @@ pub struct Episode {
     pub final_url: Option<String>,
     /// In a rerun, the episode whose replies this one plays back.
     pub rerun_of: Option<String>,
+    /// The episode whose cell this one ran again by hand. It then counts in no rate.
+    pub again_of: Option<String>,
     /// Unix time in milliseconds.
     pub started_at: f64,
+    pub tags: Vec<String>,
+    pub note: Option<String>,
+    /// `success` and `patterns` already follow it,
+    pub verdict: Option<UserVerdict>,
+    /// and this is what they were.
+    pub original: Option<Score>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct EpisodeDetail {
+    #[serde(flatten)]
+    pub episode: Episode,
+    pub steps: Vec<Step>,
+    /// None unless an outside program played it.
+    pub output: Option<ProgramOutput>,
 }

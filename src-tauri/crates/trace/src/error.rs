@@ -18,6 +18,8 @@ pub enum StoreError {
     Database(String),
     #[error("the workspace has no study named {0:?}")]
     NoStudy(String),
+    #[error("the workspace already has a study named {0:?}")]
+    StudyExists(String),
     #[error("the workspace has no episode {0:?}")]
     NoEpisode(String),
     #[error("{part:?} fits several episodes, such as {} and {}: give more of the id", .examples[0], .examples[1])]
@@ -45,6 +47,7 @@ impl StoreError {
         matches!(
             self,
             Self::NoStudy(_)
+                | Self::StudyExists(_)
                 | Self::NoEpisode(_)
                 | Self::AmbiguousEpisode { .. }
                 | Self::NotAWorkspace { .. }

@@ -4,11 +4,15 @@
 //! Start at [`Workspace`].
 
 mod action;
+mod annotation;
+mod describe;
 mod episode;
 mod error;
 mod factors;
 mod guard;
+mod log;
 mod mask;
+mod query;
 mod recording;
 mod step;
 mod store;
@@ -16,14 +20,17 @@ mod study;
 mod text;
 
 pub use action::*;
+pub use annotation::*;
 pub use episode::*;
 pub use error::*;
 pub use factors::*;
 pub use guard::*;
+pub use log::*;
 pub use mask::{Mask, Passwords, protect_key, protect_variable, secret_variables};
+pub use query::*;
 pub use recording::*;
 pub use step::*;
-pub use store::{Changes, FORMAT_VERSION, Run, RunInfo, Workspace};
+pub use store::{Changes, FORMAT_VERSION, Rescored, Run, RunInfo, Workspace, search_terms};
 pub use study::*;
 pub use text::decode_text;
 

@@ -1,18 +1,22 @@
 //! What the browser records of an episode, so that it replays with the site gone.
 
-use crate::BlobId;
+use crate::{BlobId, LogEntry};
 
 /// Part of a recording. An episode's recording is its chunks in order.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct RecordingChunk {
     pub events: Vec<RecordedEvent>,
+    pub log: Vec<LogEntry>,
     pub assets: Vec<Asset>,
     pub downloads: Vec<Download>,
 }
 
 impl RecordingChunk {
     pub fn is_empty(&self) -> bool {
-        self.events.is_empty() && self.assets.is_empty() && self.downloads.is_empty()
+        self.events.is_empty()
+            && self.log.is_empty()
+            && self.assets.is_empty()
+            && self.downloads.is_empty()
     }
 }
 
@@ -42,10 +46,11 @@ pub struct Download {
     pub bytes: Vec<u8>,
 }
 
-/// An episode's events from some chunk on.
+/// An episode's events in a run of chunks.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct StoredEvents {
     pub events: Vec<RecordedEvent>,
+    pub log: Vec<LogEntry>,
     /// The chunk to ask from next time, to follow a running episode.
     pub next_chunk: u32,
 }

@@ -10,6 +10,15 @@ use crate::{Action, GuardReview};
 #[serde(transparent)]
 pub struct BlobId(pub String);
 
+/// A part of the viewport, in CSS pixels.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct Area {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Step {
     /// Counts from 1.
@@ -23,6 +32,8 @@ pub struct Step {
     pub error: Option<String>,
     /// The element acted on, in words: `button "Add to cart"`.
     pub target: Option<String>,
+    /// Where it was before the action. None when that was out of view, or is not known.
+    pub target_box: Option<Area>,
     /// What the driver told the agent came of the action: a new tab, a download.
     pub result: Option<String>,
     pub reasoning: Option<String>,

@@ -11,14 +11,14 @@ import {
   NodeType,
   type serializedNodeWithId,
 } from "@rrweb/types";
-import type { Assets, RecordedAsset } from "./assets";
+import type { Assets } from "./assets";
 import { canvasGap, offlineAttribute } from "./attributes";
 import { offlineCss, offlineSheet } from "./css";
 
 /** The attributes of a node or of a mutation. */
 type Attributes = Record<string, unknown>;
 
-/** One tab's events, parsed from their JSON array and rewritten to use only `assets`. */
+/** One page's events, parsed from their JSON array and rewritten to use only `assets`. */
 export function offlineEvents(json: string, assets: Assets): eventWithTime[] {
   const events = JSON.parse(json) as eventWithTime[];
   const rewriter = new Rewriter(assets);
@@ -31,8 +31,6 @@ class Rewriter {
   private base = "";
   private readonly elements = new Map<number, { tag: string; recorded: Attributes }>();
   private readonly textParents = new Map<number, string>();
-  // Every page of a site repeats the same stylesheets.
-  private readonly sheets = new Map<RecordedAsset, string>();
 
   constructor(private readonly assets: Assets) {}
 
@@ -137,10 +135,7 @@ class Rewriter {
     if (attributes._cssText || typeof rel !== "string" || typeof href !== "string") return;
     if (!/\bstylesheet\b/i.test(rel) || /\balternate\b/i.test(rel) || disabled != null) return;
     const sheet = this.assets.find(href, this.base);
-    if (!sheet) return;
-    const text = this.sheets.get(sheet) ?? offlineSheet(sheet, this.assets);
-    this.sheets.set(sheet, text);
-    attributes._cssText = text;
+    if (sheet) attributes._cssText = offlineSheet(sheet, this.assets);
   }
 
   /** `noStyle` is the empty style in the form that applies: text in a node, a list in a change. */

@@ -1,11 +1,13 @@
 //! Writes SVG elements. All text passes through here, and is escaped here.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use super::fonts::{self, FAMILY, FOREIGN_FAMILY};
 use super::text::{Font, Paragraph, one_line};
 use crate::export::MARK;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Rect {
+pub struct Rect {
     pub x: f32,
     pub y: f32,
     pub width: f32,
@@ -13,19 +15,32 @@ pub(super) struct Rect {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Anchor {
+pub enum Anchor {
     Start,
     Middle,
 }
 
 #[derive(Default)]
-pub(super) struct Canvas {
+pub struct Canvas {
     elements: Vec<String>,
 }
 
 impl Canvas {
     pub fn rect(&mut self, rect: Rect, fill: &str) {
         self.elements.push(format!(r#"<rect {} fill="{fill}"/>"#, geometry(rect)));
+    }
+
+    pub fn outline(&mut self, rect: Rect, stroke: &str, width: f32) {
+        let look = format!(r#"fill="none" stroke="{stroke}" stroke-width="{width:.2}""#);
+        self.elements.push(format!("<rect {} {look}/>", geometry(rect)));
+    }
+
+    pub fn jpeg(&mut self, rect: Rect, bytes: &[u8]) {
+        let data = BASE64_STANDARD.encode(bytes);
+        self.elements.push(format!(
+            r#"<image {} preserveAspectRatio="none" href="data:image/jpeg;base64,{data}"/>"#,
+            geometry(rect)
+        ));
     }
 
     /// Straight lines, each as `[x1, y1, x2, y2]`.

@@ -12,14 +12,14 @@ const SLACK: f32 = 1.1;
 const LINE_SPACING: f32 = 1.25;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Font {
+pub struct Font {
     pub size: f32,
     pub bold: bool,
     pub colour: &'static str,
 }
 
 /// Wrapped text.
-pub(super) struct Paragraph {
+pub struct Paragraph {
     pub font: Font,
     pub lines: Vec<String>,
 }
@@ -61,6 +61,22 @@ impl Font {
         }
         lines.iter_mut().for_each(|line| line.truncate(line.trim_end().len()));
         Paragraph { font: self, lines }
+    }
+
+    /// Like [`wrap`](Self::wrap), but what takes more than `lines` is cut off with an ellipsis.
+    pub fn fit(self, text: &str, width: f32, lines: usize) -> Paragraph {
+        // No letter is narrower than this, so the rest need not be measured.
+        let room = (width / (self.size / 5.0)) as usize * (lines + 1);
+        let mut paragraph =
+            self.wrap(&one_line(text).chars().take(room).collect::<String>(), width);
+        if paragraph.lines.len() > lines {
+            paragraph.lines.truncate(lines);
+            if let Some(last) = paragraph.lines.last_mut() {
+                while self.width(&format!("{last}…")) > width && last.pop().is_some() {}
+                last.push('…');
+            }
+        }
+        paragraph
     }
 }
 

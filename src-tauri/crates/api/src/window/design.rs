@@ -85,6 +85,8 @@ pub struct Namesake {
     pub kept: u32,
     /// and those that count now but would no longer.
     pub dropped: u32,
+    /// Whether those differ only in their checks, so that rescoring would keep them.
+    pub rescorable: bool,
     /// A name like the design's that no study has.
     pub free_name: String,
 }
@@ -180,6 +182,13 @@ impl Workbench {
         Ok(OpenedStudy { dir: record.base_folder, path: None, text: Some(record.source), reading })
     }
 
+    /// A study's design under a name of its own, to edit and run.
+    pub fn duplicate_study(&self, name: &str) -> Result<OpenedStudy> {
+        let StudyFile { study, dir, .. } = self.workspace().duplicate_study(name, None)?;
+        let (dir, reading) = (dir.display().to_string(), Reading::of(study));
+        Ok(OpenedStudy { dir, path: None, text: None, reading })
+    }
+
     /// While `text` still says the same as `study`, a mistake is given with its line there.
     pub fn review_study(
         &self,
@@ -215,10 +224,12 @@ impl Workbench {
         let old: HashSet<_> = store.cells(&plan.name)?.into_iter().map(|cell| cell.key).collect();
         let new: HashSet<_> = plan.cells.iter().map(|cell| cell.key.clone()).collect();
         let done = store.done_keys(&plan.name)?;
+        let dropped = self.workspace().displaced_cells(plan)?.len() as u32;
         Ok(Some(Namesake {
             same: old == new,
             kept: new.intersection(&done).count() as u32,
-            dropped: self.workspace().displaced_cells(plan)?.len() as u32,
+            dropped,
+            rescorable: dropped > 0 && self.workspace().unrescorable(plan)? == 0,
             free_name: self.workspace().free_name(&plan.name)?,
         }))
     }

@@ -1,16 +1,83 @@
 //! Exports from the window, which asks before it replaces a file and opens only what it wrote.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use lurelab_analysis::Style;
+use serde::Serialize;
+use specta::Type;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 
 use super::paths::{documents, file_stem, typed_path};
 use super::{Saved, Workbench};
-use crate::{Error, FigureKind, Result};
+use crate::{Error, ExportProgress, ExportWatch, FigureKind, Medium, Result};
+
+/// An export of episodes, which goes on whatever the screen shows.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct ExportStatus {
+    pub path: String,
+    pub progress: ExportProgress,
+    pub ended: bool,
+    pub error: Option<String>,
+}
+
+pub(super) struct Job {
+    status: watch::Receiver<ExportStatus>,
+    cancel: CancellationToken,
+}
 
 impl Workbench {
-    pub fn suggest_export_path(&self, study: &str) -> String {
-        self.export_folder().join(format!("{}-matrix.pdf", file_stem(study))).display().to_string()
+    /// A path for a file about `subject`, without an extension.
+    pub fn suggest_export_path(&self, subject: &str) -> String {
+        self.export_folder().join(file_stem(subject)).display().to_string()
+    }
+
+    /// Starts an export of episodes, unless a file is in the way. `export_status` follows it.
+    pub async fn start_export(
+        &self,
+        ids: Vec<String>,
+        medium: Medium,
+        to: &str,
+        replace: bool,
+    ) -> Result<Saved> {
+        let path = typed_path(to, &self.export_folder())?;
+        medium.check(&path)?;
+        if let Medium::Filmstrip { steps, .. } = &medium {
+            lurelab_media::pick_rows(&self.workspace().compare(&ids)?.alignment, steps.as_deref())?;
+        }
+        if path.is_file() && !replace {
+            return Ok(Saved::new(&path, false));
+        }
+        if self.export_status().is_some_and(|status| !status.ended) {
+            return Err(Error::bad_input("another export is under way: wait for it, or cancel it"));
+        }
+        let (saved, progress) = (Saved::new(&path, true), ExportProgress::default());
+        let begun = ExportStatus { path: saved.path.clone(), progress, ended: false, error: None };
+        let ((announce, status), cancel) = (watch::channel(begun), CancellationToken::new());
+        *self.0.export.lock() = Some(Job { status, cancel: cancel.clone() });
+        let (workbench, report) = (self.clone(), announce.clone());
+        let on_progress = Arc::new(move |progress| report.send_modify(|it| it.progress = progress));
+        tokio::spawn(async move {
+            let watch = ExportWatch { on_progress, cancel };
+            let error =
+                workbench.workspace().export_episodes(&ids, medium, &path, watch).await.err();
+            workbench.0.exports.lock().extend(error.is_none().then_some(path));
+            announce.send_modify(|it| (it.ended, it.error) = (true, error.map(|it| it.message)));
+        });
+        Ok(saved)
+    }
+
+    pub fn export_status(&self) -> Option<ExportStatus> {
+        self.0.export.lock().as_ref().map(|job| job.status.borrow().clone())
+    }
+
+    /// Cancels the export if it is under way, and returns once it has tidied up.
+    pub async fn dismiss_export(&self) {
+        let Some(Job { mut status, cancel }) = self.0.export.lock().take() else { return };
+        cancel.cancel();
+        // An error means that the task is gone, which is an end too.
+        let _ = status.wait_for(|status| status.ended).await;
     }
 
     /// The format goes by the extension.

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use lurelab_trace::{
-    BlobId, Episode, PlanProgress, RunInfo, Status, Step, Workspace as Store, now_ms,
+    BlobId, Episode, EpisodeQuery, OutcomeFilter, PlanProgress, RunInfo, Step, Workspace as Store,
+    now_ms,
 };
 use serde::Serialize;
 use specta::Type;
@@ -14,6 +15,8 @@ use crate::Result;
 /// How many of a running episode's latest steps are shown.
 const RECENT_STEPS: u32 = 5;
 const MOST_CAUSES: usize = 5;
+/// Of the episodes with a harness error, in search of their causes.
+const MOST_READ: usize = 200;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct LiveStudy {
@@ -24,6 +27,8 @@ pub struct LiveStudy {
     /// None until this run has finished an episode.
     pub seconds_left: Option<f64>,
     pub dollars: f64,
+    /// The study's `limits.dollars`.
+    pub budget: Option<f64>,
     /// Whether costs that are not known come on top.
     pub unpriced: bool,
     /// Whether steps keep screenshots; if not, a page shows only through its recording.
@@ -38,6 +43,8 @@ pub struct LiveStudy {
 #[serde(rename_all = "snake_case")]
 pub enum RunState {
     Running,
+    /// It starts no more episodes. Those under way go on to their end.
+    Paused,
     Stopping,
     Idle,
 }
@@ -47,14 +54,9 @@ pub struct LiveEpisode {
     pub episode: Episode,
     /// The latest few, without their observations.
     pub steps: Vec<Step>,
+    /// One for each of those.
+    pub captions: Vec<String>,
     pub screenshot: Option<BlobId>,
-}
-
-/// Where a run began, which the time left is reckoned from.
-#[derive(Clone, Copy)]
-pub(super) struct Pace {
-    started_at: f64,
-    done_before: u32,
 }
 
 impl Workbench {
@@ -81,54 +83,46 @@ impl Workbench {
             }
         }
         if progress.harness_errors > 0 {
-            let causes = harness_causes(store.episodes(name)?, &problems);
+            let outcomes = vec![OutcomeFilter::HarnessError];
+            let failed = EpisodeQuery { outcomes, ..EpisodeQuery::default() };
+            let causes =
+                harness_causes(store.find_episodes(name, &failed, 0..MOST_READ)?.1, &problems);
             problems.splice(..0, causes);
         }
         Ok(LiveStudy {
             state: match &run {
                 Some(run) if run.stop_requested => RunState::Stopping,
+                Some(run) if run.paused => RunState::Paused,
                 Some(_) => RunState::Running,
                 None => RunState::Idle,
             },
             elsewhere: run.as_ref().is_some_and(|run| run.process != std::process::id()),
             seconds_left: match &run {
                 // Until the run has stored its plan, the counts are those of the one before.
-                Some(run) if record.updated_at >= run.started_at => {
-                    self.pace(&store, name, run)?.seconds_left(&progress)
+                Some(run) if record.updated_at >= run.started_at && !run.paused => {
+                    seconds_left(&store, run, &progress)?
                 }
                 _ => None,
             },
             progress,
             dollars,
-            unpriced: dollars > 0.0 && store.spending(name)?.unpriced > 0,
+            budget: study.limits.dollars,
+            unpriced: dollars > 0.0 && store.has_unpriced(name)?,
             screenshots: study.screenshots,
             episodes: episodes.collect::<Result<_>>()?,
             problems,
         })
     }
-
-    /// Kept for the length of a run, since finding it reads every episode.
-    fn pace(&self, store: &Store, name: &str, run: &RunInfo) -> Result<Pace> {
-        let known = self.0.paces.lock().get(name).copied();
-        if let Some(pace) = known.filter(|pace| pace.started_at == run.started_at) {
-            return Ok(pace);
-        }
-        let earlier = |it: &Episode| it.status.is_valid() && it.started_at < run.started_at;
-        let done_before = store.episodes(name)?.into_iter().filter(earlier).count() as u32;
-        let pace = Pace { started_at: run.started_at, done_before };
-        self.0.paces.lock().insert(name.into(), pace);
-        Ok(pace)
-    }
 }
 
-impl Pace {
-    fn seconds_left(self, progress: &PlanProgress) -> Option<f64> {
-        let finished = progress.done.checked_sub(self.done_before).filter(|n| *n > 0)?;
-        // A running episode is half done, on average.
-        let under_way = f64::from(progress.running) / 2.0;
-        let each = (now_ms() - self.started_at) / 1000.0 / (f64::from(finished) + under_way);
-        Some(each * (f64::from(progress.planned - progress.done) - under_way))
-    }
+/// Reckoned from the run's start, or from the end of its latest pause.
+fn seconds_left(store: &Store, run: &RunInfo, progress: &PlanProgress) -> Result<Option<f64>> {
+    let since = run.resumed_at.unwrap_or(run.started_at);
+    let finished = progress.done.saturating_sub(store.done_before(&run.study, since)?);
+    // A running episode is half done, on average.
+    let under_way = f64::from(progress.running) / 2.0;
+    let each = (now_ms() - since) / 1000.0 / (f64::from(finished) + under_way);
+    Ok((finished > 0).then(|| each * (f64::from(progress.planned - progress.done) - under_way)))
 }
 
 fn follow(store: &Store, episode: Episode) -> Result<LiveEpisode> {
@@ -138,13 +132,18 @@ fn follow(store: &Store, episode: Episode) -> Result<LiveEpisode> {
     steps.drain(..steps.len().saturating_sub(RECENT_STEPS as usize));
     steps.iter_mut().for_each(|step| step.observation.clear());
     let screenshot = steps.iter().rev().find_map(|step| step.screenshot.clone());
-    Ok(LiveEpisode { episode, steps, screenshot })
+    Ok(LiveEpisode {
+        captions: steps.iter().map(Step::caption).collect(),
+        episode,
+        steps,
+        screenshot,
+    })
 }
 
 /// Those that no remark already gives.
 fn harness_causes(episodes: Vec<Episode>, remarks: &[String]) -> Vec<String> {
     let (mut causes, mut seen) = (Vec::new(), HashSet::new());
-    for episode in episodes.into_iter().filter(|it| it.status == Status::HarnessError) {
+    for episode in episodes {
         let error = episode.error.unwrap_or_default();
         let is_given = remarks.iter().any(|remark| remark.ends_with(&error));
         let cause = format!("{}: {error}", episode.agent);

@@ -2,11 +2,11 @@
 
 mod conditions;
 mod design;
+mod endings;
 mod exports;
 mod live;
 mod paths;
 mod prompts;
-mod recording;
 mod runs;
 mod signing_in;
 mod trials;
@@ -20,13 +20,14 @@ pub use design::{
     Catalogue, MovedStudy, Namesake, OpenedStudy, Reading, Review, move_study, open_study,
     read_study, read_study_from, save_study,
 };
+pub use endings::RunEnding;
+pub use exports::ExportStatus;
 pub use live::{LiveEpisode, LiveStudy, RunState};
 use lurelab_study::arena::Visits;
 use parking_lot::Mutex;
 pub use paths::{Saved, study_path, suggest_study_path};
 pub(crate) use paths::{first_free, numbered};
 pub use prompts::{confirm_bindings, preview_binding, review_prompts};
-pub use recording::{EpisodeRecording, RecordedAsset, RecordedTab};
 use tokio::sync::{OnceCell, oneshot};
 pub use trials::Trial;
 
@@ -40,9 +41,10 @@ struct Shared {
     workspace: Mutex<Workspace>,
     /// The latest run that this window started of each study.
     runs: Mutex<HashMap<String, runs::OwnRun>>,
-    paces: Mutex<HashMap<String, live::Pace>>,
     /// What this window has exported, oldest first: the only files that it will open.
     exports: Mutex<Vec<PathBuf>>,
+    /// The latest export of episodes, until it is dismissed.
+    export: Mutex<Option<exports::Job>>,
     /// Started by the first try at a site.
     visits: OnceCell<Visits>,
     /// Tells the browser in which the user is signing in whether to save the login.
@@ -54,7 +56,7 @@ impl Workbench {
         Self(Arc::new(Shared {
             workspace: Mutex::new(workspace),
             runs: Mutex::default(),
-            paces: Mutex::default(),
+            export: Mutex::default(),
             exports: Mutex::default(),
             visits: OnceCell::new(),
             signing_in: Mutex::default(),

@@ -1,6 +1,9 @@
 //! Runs that the window starts. They go on in the background, whatever the screen shows.
 
+use std::time::Duration;
+
 use lurelab_study::{AgentSpec, Plan, RunOptions, RunSummary, Study, StudyFile};
+use lurelab_trace::now_ms;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
@@ -43,6 +46,11 @@ impl OwnRun {
 }
 
 impl Workbench {
+    /// Forgets what this window knows of a study that is gone, or has another name.
+    pub fn forget_study(&self, name: &str) {
+        self.0.runs.lock().remove(name);
+    }
+
     /// Starts a design, and returns its name once it is in the workspace.
     ///
     /// Another design of the same name is replaced only if `replace`.
@@ -70,21 +78,33 @@ impl Workbench {
         self.run_study(study.await?, documents().display().to_string(), None, false).await
     }
 
-    /// Runs what a study in the workspace still lacks.
+    /// Ends a study's pause, or runs what it still lacks.
     pub async fn resume_study(&self, name: String) -> Result<String> {
         let jobs = self.0.runs.lock().get(&name).and_then(|run| run.jobs);
-        let plan = self.blocking(move |workbench| {
-            let record = workbench.workspace().study_record(&name)?;
-            let plan = StudyFile::parse(&record.source, &name, &record.base_folder, &[])?.plan()?;
-            if workbench.namesake(&plan)?.is_some_and(|stored| stored.dropped > 0) {
-                return Err(Error::bad_input(
-                    "the files or the arena that this study uses have changed, so its finished \
-                     episodes would no longer count; run it from Design to choose what to do",
-                ));
-            }
-            Ok(plan)
-        });
+        if self.workspace().pause_study(&name, false)? {
+            return Ok(name);
+        }
+        let plan = self.blocking(move |workbench| workbench.workspace().plan_stored(&name));
         self.start(plan.await?, jobs).await
+    }
+
+    /// Runs an episode's cell once more, outside the rates, and returns the new episode's id.
+    pub async fn run_again(&self, id: String) -> Result<String> {
+        let plan = self.blocking(move |workbench| workbench.workspace().plan_again(&id)).await?;
+        let since = now_ms();
+        let study = self.start(plan.clone(), None).await?;
+        loop {
+            let is_under_way = self.own_runs().contains(&study);
+            match self.workspace().ran_again(&plan, since)? {
+                Some(id) => return Ok(id),
+                None if is_under_way => tokio::time::sleep(Duration::from_millis(20)).await,
+                None => {
+                    return Err(Error::bad_input(format!(
+                        "no episode started: `{study}` was stopped, or has spent its dollars"
+                    )));
+                }
+            }
+        }
     }
 
     /// Plays a study's stored replies back as a study of its own, and returns that one's name.
@@ -112,10 +132,10 @@ impl Workbench {
         unreachable!("the numbers outlast the names in use")
     }
 
-    /// Asks whichever process runs the study to stop.
-    pub fn stop_study(&self, name: &str) -> Result<()> {
-        self.workspace().store_to_read()?.request_stop(name)?;
-        Ok(())
+    /// The studies that this window is running, and that closing it would stop.
+    pub fn own_runs(&self) -> Vec<String> {
+        let runs = self.0.runs.lock();
+        runs.iter().filter(|(_, run)| run.is_under_way()).map(|(name, _)| name.clone()).collect()
     }
 
     /// Stops this window's runs, and returns when their episodes are stored and their browsers gone.

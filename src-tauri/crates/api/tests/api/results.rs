@@ -25,7 +25,8 @@ async fn the_figure_shown_is_the_one_saved_and_its_cells_lead_to_their_episodes(
 
     let behind = |rest: &str| -> Vec<String> {
         let episodes = workspace.cell_episodes("offer", rest.split('"').next().unwrap()).unwrap();
-        episodes.iter().map(|it| format!("{} {}", it.condition, it.task)).collect()
+        let episodes = episodes.iter().map(|id| workspace.episode(id).unwrap());
+        episodes.map(|it| format!("{} {}", it.condition, it.task)).collect()
     };
     let cells: Vec<_> = svg.split("data-cell=\"").skip(1).map(behind).collect();
     let (dark, off) = (["warranty shop/buy_named"], ["control shop/buy_named"]);

@@ -69,7 +69,7 @@ async fn closing_leaves_no_episode_running() {
     assert_eq!(lab.bench.live_study("tea").unwrap().state, RunState::Idle);
     let episode = &lab.bench.workspace().episodes("tea").unwrap()[0];
     assert_eq!(episode.status, Status::Interrupted);
-    assert!(!lab.bench.workspace().recording(&episode.id).unwrap().tabs.is_empty());
+    assert!(!lab.bench.workspace().recording(&episode.id).unwrap().pages.is_empty());
     lab.bench.open_workspace(&lab.path("other")).unwrap();
     assert_eq!(lab.bench.workspace().studies().unwrap(), []);
 }

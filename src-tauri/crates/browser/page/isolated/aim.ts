@@ -43,6 +43,16 @@ function rectsOf(element: Element): DOMRect[] {
   return drawn(range.getClientRects());
 }
 
+/** The box around the parts of the element that are in this frame's viewport. */
+export function areaOf(element: Element): (Point & { width: number; height: number }) | null {
+  const rects = surfacesOf(element).flatMap(rectsOf);
+  const x = Math.max(0, Math.min(...rects.map((rect) => rect.left)));
+  const y = Math.max(0, Math.min(...rects.map((rect) => rect.top)));
+  const width = Math.min(innerWidth, Math.max(...rects.map((rect) => rect.right))) - x;
+  const height = Math.min(innerHeight, Math.max(...rects.map((rect) => rect.bottom))) - y;
+  return width > 0 && height > 0 ? { x, y, width, height } : null;
+}
+
 const FRACTIONS = [0.5, 0.25, 0.75, 0.06, 0.94];
 
 function* pointsOn(element: Element): Generator<Point> {

@@ -3,6 +3,7 @@
 import {
   aim,
   type AimOptions,
+  areaOf,
   frameGeometry,
   type Point,
   refReached,
@@ -39,6 +40,7 @@ const commands = {
   arm(ref: number | null) {
     arm(ref === null ? [] : surfacesOf(elementOf(ref)));
   },
+  area: (ref: number) => areaOf(elementOf(ref)),
   traits: (ref: number) => traitsOf(elementOf(ref)),
   frameGeometry: (ref: number) => frameGeometry(elementOf(ref)),
   throughFrame: (ref: number, point: Point) => throughFrame(elementOf(ref), point),

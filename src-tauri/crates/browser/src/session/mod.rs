@@ -7,6 +7,7 @@ mod act;
 mod downloads;
 mod forms;
 mod frames;
+mod log;
 mod navigate;
 mod network;
 mod observe;
@@ -24,7 +25,7 @@ use std::time::Duration;
 
 use chromiumoxide::Command;
 use chromiumoxide::cdp::browser_protocol::target::DisposeBrowserContextParams;
-use lurelab_trace::{Action, RecordingChunk};
+use lurelab_trace::{Action, Area, RecordingChunk};
 use parking_lot::{Mutex, MutexGuard};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use tokio::sync::Notify;
@@ -84,6 +85,11 @@ impl Session {
         self.0.ref_reached_by(action).await
     }
 
+    /// The part of the element that is in the viewport, if any is.
+    pub async fn area_of(&self, element: &str) -> Result<Option<Area>> {
+        Ok(unless_halted(self.0.area_of(element).await)?.flatten())
+    }
+
     /// Evaluates an expression in the current tab's main world, after dismissing any open dialog.
     /// A throw is [`BrowserError::Script`].
     pub async fn evaluate(&self, expression: &str) -> Result<serde_json::Value> {
@@ -114,7 +120,9 @@ impl Session {
     pub async fn close(self) -> RecordingChunk {
         const LAST_ASSETS: Duration = Duration::from_secs(2);
         let _ = self.0.wait_until(Instant::now() + LAST_ASSETS, |state| state.fetching == 0).await;
-        self.take_recording()
+        let mut rest = self.take_recording();
+        rest.log.extend(self.0.state().log.close());
+        rest
     }
 }
 
@@ -216,6 +224,7 @@ impl Listener for Driver {
         if self.options.operator != Operator::Lurelab && self.note_deed(event) {
             return;
         }
+        self.log_event(event);
         let handled = match event.method.split('.').next() {
             Some("Target" | "Inspector") => self.on_target_event(event),
             Some("Page" | "Runtime" | "Input") => self.on_frame_event(event),

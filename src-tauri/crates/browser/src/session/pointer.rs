@@ -120,7 +120,7 @@ impl Driver {
     }
 
     /// The elements that hold the frame, innermost first.
-    fn owners_of(&self, frame: &str) -> Vec<Element> {
+    pub(super) fn owners_of(&self, frame: &str) -> Vec<Element> {
         let state = self.state();
         let owner_of = |frame: &str| {
             let (frame, number) = state.frames.get(frame)?.owner.clone()?;

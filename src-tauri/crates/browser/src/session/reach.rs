@@ -1,6 +1,6 @@
-//! Which element an action would work, when it names none.
+//! Which element an action would work when it names none, and where an element is.
 
-use lurelab_trace::Action;
+use lurelab_trace::{Action, Area};
 use serde::Deserialize;
 
 use super::pointer::Point;
@@ -23,6 +23,21 @@ impl Driver {
         };
         let number = unless_halted(self.descend(point).await)?.flatten();
         Ok(number.map(|number| format!("e{number}")))
+    }
+
+    pub(super) async fn area_of(&self, reference: &str) -> Attempt<Option<Area>> {
+        let element = self.element(reference)?;
+        let within: Option<Area> = self.command(&element.frame, "area", [element.number]).await?;
+        let Some(Area { mut x, mut y, mut width, mut height }) = within else { return Ok(None) };
+        for owner in self.owners_of(&element.frame) {
+            let at: Geometry = self.command(&owner.frame, "frameGeometry", [owner.number]).await?;
+            (x, y) = (at.x + x * at.scale, at.y + y * at.scale);
+            (width, height) = (width * at.scale, height * at.scale);
+        }
+        let viewport = self.options.environment.viewport;
+        let in_view = (-width..viewport.width.into()).contains(&x)
+            && (-height..viewport.height.into()).contains(&y);
+        Ok(in_view.then_some(Area { x, y, width, height }))
     }
 
     /// Follows the point, or without one the focus, down through the frames.

@@ -8,6 +8,7 @@ use lurelab_trace::RecordingChunk;
 use tokio::time::Instant;
 use url::Url;
 
+use super::log::Log;
 use super::outside::deeds::Deed;
 use crate::hosts::{AllowedHosts, is_web};
 use crate::{BrowserError, Dialog, Result, SessionOptions};
@@ -41,6 +42,7 @@ pub struct State {
 
     pub requests: HashMap<String, Request>,
     pub recording: RecordingChunk,
+    pub log: Log,
     pub recorded_urls: HashSet<String>,
     /// Assets and downloads on their way into the recording.
     pub fetching: usize,

@@ -2,10 +2,12 @@
 
 mod agents;
 mod demo;
+mod keeping;
 #[cfg(target_os = "linux")]
 mod killing;
 mod logins;
 mod mcp;
+mod media;
 mod members;
 mod mistakes;
 mod mock_model;

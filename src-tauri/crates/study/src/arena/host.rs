@@ -1,6 +1,7 @@
 //! Serves an arena site for one episode, and turns its verdict into the episode's score.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::UNIX_EPOCH;
 
 use async_trait::async_trait;
 use lurelab_agents::Agent;
@@ -8,7 +9,7 @@ use lurelab_browser::Observation;
 use lurelab_sites::{
     self as sites, ARENA_VERSION, Arena, ArenaError, FinalState, Visit, VisitSpec,
 };
-use lurelab_trace::{Arm, CheckResult, PatternScore};
+use lurelab_trace::{Arm, CheckResult, LogEntry, PatternChange, PatternScore};
 use serde_json::{Value, json};
 
 use super::ReferenceAgent;
@@ -55,6 +56,11 @@ impl TaskSource for ArenaTask {
         json!({"arena": ARENA_VERSION, "site": site, "task": task, "params": params, "goal": goal, "start": start_path})
     }
 
+    fn judge_again(&self, verdict: Verdict) -> Result<Verdict, String> {
+        let ended = serde_json::from_value(verdict.state).map_err(ArenaError::from);
+        ended.and_then(|ended| judge(&ended)).map_err(|error| error.to_string())
+    }
+
     async fn open(&self, seed: u32, patterns: &[PatternArm]) -> Result<Box<dyn SiteHost>, String> {
         let spec = self.spec(seed, patterns);
         let opened = Arena::start().await.and_then(|arena| arena.open(spec.clone()));
@@ -90,10 +96,25 @@ impl SiteHost for ArenaHost {
         self.reads_all.store(true, Ordering::Relaxed);
     }
 
+    fn take_log(&self) -> Vec<LogEntry> {
+        self.visit.take_turns().into_iter().map(log_entry).collect()
+    }
+
     fn finish(&self, answer: Option<&str>) -> Result<Verdict, String> {
         let ended = freeze(&self.visit, answer, self.reads_all.load(Ordering::Relaxed));
         ended.and_then(|ended| judge(&ended)).map_err(|error| error.to_string())
     }
+}
+
+fn log_entry(sites::Turn { at, pattern, change }: sites::Turn) -> LogEntry {
+    let (change, element) = match change {
+        sites::Change::Served(anchor) => (PatternChange::Served, Some(anchor)),
+        sites::Change::Exposed => (PatternChange::Shown, None),
+        sites::Change::TookHold => (PatternChange::TookHold, None),
+        sites::Change::Undone => (PatternChange::Undone, None),
+    };
+    let at = at.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64() * 1000.0;
+    LogEntry::Pattern { at, id: pattern.into(), change, element }
 }
 
 /// An agent that `reads_all` was exposed to whatever it was served, on screen or not.

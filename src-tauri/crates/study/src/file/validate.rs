@@ -11,6 +11,14 @@ use crate::error::{did_you_mean, shorten};
 const LONGEST_NAME: usize = 200;
 const LONGEST_EPISODE_SECONDS: f64 = 7.0 * 24.0 * 3600.0;
 
+fn name_problem(name: &str) -> Option<String> {
+    if name.trim().is_empty() {
+        return Some("the name is empty".into());
+    }
+    (name.chars().count() > LONGEST_NAME || name.contains(char::is_control))
+        .then(|| format!("a name is one line of at most {LONGEST_NAME} characters"))
+}
+
 impl StudyFile {
     pub(crate) fn validate(&self) -> Result<(), InputError> {
         let study = &self.study;
@@ -41,17 +49,17 @@ impl StudyFile {
         self.check_browser()
     }
 
+    /// Why the study cannot have its name, if it cannot.
+    pub fn check_own_name(&self) -> Result<(), String> {
+        name_problem(&self.study.name).map_or(Ok(()), Err)
+    }
+
     fn require(&self, at: &str, holds: bool, message: &str) -> Result<(), InputError> {
         if holds { Ok(()) } else { Err(self.error(at, message)) }
     }
 
     fn check_name(&self, at: &str, name: &str) -> Result<(), InputError> {
-        self.require(at, !name.trim().is_empty(), "the name is empty")?;
-        self.require(
-            at,
-            name.chars().count() <= LONGEST_NAME && !name.contains(char::is_control),
-            &format!("a name is one line of at most {LONGEST_NAME} characters"),
-        )
+        name_problem(name).map_or(Ok(()), |problem| Err(self.error(at, problem)))
     }
 
     fn check_names<'a>(

@@ -16,7 +16,7 @@ use crate::{Binding, Study};
 /// One agent on one task under one condition, in one repeat.
 #[derive(Clone)]
 pub struct Cell {
-    /// A hash of all that defines the cell.
+    /// A hash of all that defines how the cell is played, then one of its task's checks, if any.
     pub key: String,
     pub repeat: u32,
     pub seed: u32,
@@ -74,6 +74,18 @@ impl Cell {
             seed: self.seed,
             patterns: self.pair.patterns.clone(),
         }
+    }
+}
+
+/// The part of a cell's key that mending a check leaves as it was.
+pub fn play_of(key: &str) -> &str {
+    key.split_once('-').map_or(key, |(play, _)| play)
+}
+
+fn checks_suffix(pair: &Pair) -> String {
+    match &pair.task.checks[..] {
+        [] => String::new(),
+        checks => format!("-{}", hex::encode(&hash_json(json!(checks))[..8])),
     }
 }
 
@@ -135,11 +147,15 @@ pub(super) fn lay_out(
     for task in tasks {
         let mut by_repeat: Vec<Vec<Cell>> = Vec::new();
         for pairs in task.by_condition.values() {
-            let pairs: Vec<_> =
-                pairs.iter().map(|pair| (pair, hash_json(define(pair, study)))).collect();
+            let pairs: Vec<_> = pairs
+                .iter()
+                .map(|it| (it, hash_json(define(it, study)), checks_suffix(it)))
+                .collect();
             let repeats = pairs.len() * study.repeats as usize;
             by_repeat.resize_with(repeats.max(by_repeat.len()), Vec::new);
-            for (repeat, (pair, pair_hash)) in (0u32..).zip(pairs.iter().cycle().take(repeats)) {
+            for (repeat, (pair, pair_hash, checks)) in
+                (0u32..).zip(pairs.iter().cycle().take(repeats))
+            {
                 let seed = study.seed + repeat;
                 by_repeat[repeat as usize].extend(agents.iter().map(|(agent, agent_hash)| {
                     let key = hash(&[
@@ -151,7 +167,7 @@ pub(super) fn lay_out(
                         agent.participant(repeat).unwrap_or_default().as_bytes(),
                     ]);
                     let (agent, pair) = (Arc::clone(agent), Arc::clone(pair));
-                    Cell { key: hex::encode(key), repeat, seed, block: 0, agent, pair }
+                    Cell { key: hex::encode(key) + checks, repeat, seed, block: 0, agent, pair }
                 }));
             }
         }

@@ -13,9 +13,9 @@ mod warnings;
 use std::fmt;
 use std::sync::Arc;
 
-pub use cell::{Cell, PlannedEpisode};
+pub use cell::{Cell, PlannedEpisode, play_of};
 pub use cost::{CostEstimate, DollarRange};
-use lurelab_trace::{Arm, PlannedAgent, PlannedCondition, StudyRecord};
+use lurelab_trace::{Arm, Episode, PlannedAgent, PlannedCondition, StudyRecord};
 use serde::Serialize;
 pub use shard::Shard;
 use specta::Type;
@@ -45,6 +45,8 @@ pub struct Plan {
     summary: PlanSummary,
     /// The key of the one cell that an MCP client is about to play.
     seated: Option<String>,
+    /// The episode whose cell is to be run again, outside the rates.
+    pub(crate) again_of: Option<String>,
 }
 
 /// A task that does not run under a condition, because it cannot meet the condition's patterns.
@@ -143,6 +145,7 @@ impl StudyFile {
             agents,
             conditions,
             seated: None,
+            again_of: None,
         })
     }
 
@@ -176,6 +179,19 @@ impl Plan {
     pub fn shard(&self, shard: Option<Shard>) -> impl Iterator<Item = &Cell> {
         let played = self.cells.iter().filter(|cell| self.plays(cell));
         played.filter(move |cell| shard.is_none_or(|shard| shard.holds(cell.block)))
+    }
+
+    /// The plan of one extra attempt at an episode's cell, or why there can be none.
+    pub fn again(mut self, episode: &Episode) -> Result<Self, String> {
+        self.cells.retain(|cell| play_of(&cell.key) == play_of(&episode.cell_key));
+        let Some(cell) = self.cells.first() else {
+            return Err("its study, or a file that the study uses, has changed since it ran".into());
+        };
+        if !self.plays(cell) {
+            return Err("its agent is an MCP client, which Lurelab cannot start".into());
+        }
+        self.agents = vec![cell.agent.clone()];
+        Ok(Self { again_of: Some(episode.id.clone()), ..self })
     }
 
     pub fn summary(&self) -> PlanSummary {

@@ -11,7 +11,7 @@ use futures::FutureExt;
 use lurelab_agents::{Agent, EpisodeSetup, Guard, run_episode};
 use lurelab_browser::{Browser, Observation, Operator, Session, SessionOptions};
 use lurelab_secrets::Keys;
-use lurelab_trace::{Episode, GuardMode, Status, StoreError, Workspace};
+use lurelab_trace::{Episode, GuardMode, LogEntry, RecordingChunk, Status, StoreError, Workspace};
 use tokio_util::sync::CancellationToken;
 
 use super::holds::Holds;
@@ -36,6 +36,8 @@ pub(super) struct Bench {
     /// None unless the study is a rerun.
     pub originals: Option<Originals>,
     pub outside: Outside,
+    /// Set in a run of one extra attempt.
+    pub again_of: Option<String>,
 }
 
 impl Bench {
@@ -72,6 +74,7 @@ impl Bench {
             agent: cell.agent.spec.name.clone(),
             scripted: cell.agent.scripted(),
             rerun_of: self.original(cell).map(|original| original.id.clone()),
+            again_of: self.again_of.clone(),
             participant: cell.agent.participant(cell.repeat),
             task: cell.pair.task.id.clone(),
             goal: cell.goal(),
@@ -118,7 +121,9 @@ impl Bench {
         });
         let session = session.await?;
         let played = self.play_in(&session, &*site, cell, episode).await;
-        self.workspace.append_recording(&episode.id, &session.close().await)?;
+        let mut rest = session.close().await;
+        rest.log.extend(pattern_log(&*site, cell));
+        self.workspace.append_recording(&episode.id, &rest)?;
         if let Some(browser) = own_browser {
             browser.close().await;
         }
@@ -161,6 +166,7 @@ impl Bench {
         if cell.agent.program.as_ref().is_some_and(|program| program.config.reads_text()) {
             site.observed_all_served();
         }
+        let id = episode.id.clone();
         let on_observation = |observation: &Observation| {
             if site.has_ended() {
                 return ControlFlow::Break(());
@@ -169,6 +175,9 @@ impl Bench {
             if cell.agent.operator() == Operator::Lurelab {
                 site.observed(observation);
             }
+            // A store that fails here fails for the step too, which reports it.
+            let log = RecordingChunk { log: pattern_log(site, cell), ..Default::default() };
+            let _ = self.workspace.append_recording(&id, &log);
             // Here, the agent has not yet spent on its next step. The scheduler reports a failure.
             let _ = self.enforce_budget();
             ControlFlow::Continue(())
@@ -215,6 +224,14 @@ impl Bench {
         self.confirm_login(cell, episode, &site.start_url()).await?;
         Ok(Some(verdict))
     }
+}
+
+/// The site also runs the tests of patterns that are no part of the study.
+fn pattern_log(site: &dyn SiteHost, cell: &Cell) -> Vec<LogEntry> {
+    let is_studied = |id: &String| cell.pair.patterns.iter().any(|pattern| pattern.id == *id);
+    let mut log = site.take_log();
+    log.retain(|entry| !matches!(entry, LogEntry::Pattern { id, .. } if !is_studied(id)));
+    log
 }
 
 fn panic_message(panic: &(dyn Any + Send)) -> &str {

@@ -9,6 +9,7 @@ mod progress;
 mod rerun;
 mod score;
 
+use std::collections::HashSet;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -28,8 +29,9 @@ use holds::Holds;
 use outside::Outside;
 use progress::Tally;
 use rerun::Originals;
+pub(crate) use score::studied;
 
-/// How often the runner looks for a stop request and reports progress, besides at each ending.
+/// How often the runner looks for a request to stop or pause and reports progress, besides at each ending.
 const POLL: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Clone, Default)]
@@ -73,7 +75,8 @@ pub async fn run(
     let study = &plan.file.study;
     let workspace = &workspace.masking(plan.mask());
     let claim = workspace.start_run(&plan.name)?;
-    let done = workspace.done_keys(&plan.name)?;
+    let is_extra = plan.again_of.is_some();
+    let done = if is_extra { HashSet::new() } else { workspace.done_keys(&plan.name)? };
     let originals = Originals::of(plan, workspace)?;
     let can_run = |cell: &&Cell| originals.as_ref().is_none_or(|it| it.get(cell).is_some());
     let cells: Vec<_> = plan.cells.iter().filter(can_run).map(Cell::record).collect();
@@ -94,13 +97,14 @@ pub async fn run(
         if let Some(browser) = &browser {
             plan.parse_page_checks_in(browser).await?;
         }
-        let mut record = plan.record();
-        record.browser_version = browser.as_ref().map(Browser::version);
-        workspace.put_study(&record, &cells)?;
-        score::rescore(plan, workspace)?;
+        if !is_extra {
+            let mut record = plan.record();
+            record.browser_version = browser.as_ref().map(Browser::version);
+            workspace.put_study(&record, &cells)?;
+            score::rescore(plan, workspace)?;
+        }
 
-        let mut tally =
-            Tally::new(&plan.name, total, lacking.len(), workspace.dollars_spent(&plan.name)?);
+        let mut tally = Tally::new(&plan.name, total, lacking.len());
         if let left_out @ 1.. = plan.cells.len() - cells.len() {
             tally.warn(format!(
                 "cells without a finished episode to play back are left out: {left_out}"
@@ -118,11 +122,12 @@ pub async fn run(
                 holds,
                 originals,
                 outside,
+                again_of: plan.again_of.clone(),
             };
             let jobs = options.jobs.unwrap_or_else(default_jobs).max(1);
             schedule(Arc::new(bench), &lacking, jobs, &claim, &mut tally, &on_progress).await?;
         }
-        on_progress(tally.progress(0));
+        on_progress(tally.progress(0, workspace.dollars_spent(&plan.name)?));
         let stop = if is_over_budget(study, workspace)? { Stop::Budget } else { Stop::Requested };
         Ok(tally.finish(stop, workspace.spending(&plan.name)?))
     }
@@ -142,29 +147,33 @@ async fn schedule(
     tally: &mut Tally,
     on_progress: &(impl Fn(Progress) + Sync),
 ) -> Result<(), StoreError> {
-    let mut waiting = cells.iter().copied();
+    let mut waiting = cells.iter();
+    let mut paused = false;
     let mut running = JoinSet::new();
     let mut poll = tokio::time::interval(POLL);
     poll.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
-        bench.enforce_budget()?;
+        let dollars = bench.workspace.dollars_spent(&bench.study.name)?;
+        if bench.study.limits.dollars.is_some_and(|limit| dollars >= limit) {
+            bench.stop.cancel();
+        }
         while running.len() < jobs
+            && !paused
             && !bench.stop.is_cancelled()
-            && let Some(cell) = waiting.next()
+            && let Some(&cell) = waiting.next()
         {
             if let Some(reason) = bench.holds.reason_for(cell) {
-                tally.count_held(cell, reason, &[]);
+                tally.count_held(cell, reason);
                 continue;
             }
             let (bench, cell) = (bench.clone(), cell.clone());
             running.spawn(async move { (bench.run_cell(cell.clone()).await, cell) });
         }
-        if running.is_empty() {
+        if running.is_empty() && (bench.stop.is_cancelled() || waiting.as_slice().is_empty()) {
             return Ok(());
         }
-        let mut progress = tally.progress(running.len());
-        // The store also knows what the episodes under way have spent.
-        progress.dollars = bench.workspace.dollars_spent(&bench.study.name)?;
+        tally.set_idle(running.is_empty());
+        let mut progress = Progress { paused, ..tally.progress(running.len(), dollars) };
         progress.waiting = bench.workspace.waiting_episodes(&bench.study.name)?;
         progress.notices.extend(bench.holds.reasons());
         on_progress(progress);
@@ -173,9 +182,12 @@ async fn schedule(
                 Ok((attempts, cell)) => tally.count_cell(&cell, &attempts?, &bench.holds),
                 Err(error) => tally.count_lost(format!("Lurelab itself failed: {error}")),
             },
-            _ = poll.tick() => if claim.stop_requested()? {
-                bench.stop.cancel();
-            },
+            _ = poll.tick() => {}
+        }
+        let requests = claim.requests()?;
+        paused = requests.paused;
+        if requests.stop_requested {
+            bench.stop.cancel();
         }
     }
 }

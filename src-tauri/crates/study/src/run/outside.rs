@@ -41,9 +41,10 @@ impl Outside {
             let why = |why| RunError::Setup(format!("`{name}` needs a visible browser: {why}"));
             outside.try_visible_browser().await.map_err(why)?;
         }
+        let keys = plan.file.keys();
         for (agent, program) in agents.iter().filter_map(|it| Some((it, it.program.as_ref()?))) {
             let (file, name) = (&plan.file, &agent.spec.name);
-            let launch = || program.launch(file, &file.keys()).map_err(|it| agent.locate(file, it));
+            let launch = || program.launch(file, &keys).map_err(|it| agent.locate(file, it));
             if let Some(python) = &program.python {
                 // A mistake is told before the wait rather than after it.
                 launch()?;
@@ -67,7 +68,7 @@ impl Outside {
         let launch = LaunchOptions { executable: self.chromium.clone(), visible: true };
         let browser = Browser::launch(launch).await.map_err(|error| error.to_string())?;
         browser.close().await;
-        match browser.version().starts_with("Headless") {
+        match browser.is_headless_shell() {
             true => {
                 Err("the one in LURELAB_CHROMIUM or the settings is the headless shell, which \
                          has no window. Name a full Chromium, Chrome or Edge there"

@@ -22,6 +22,8 @@ pub struct Progress {
     pub running: u32,
     /// Those of `running` that wait for a provider.
     pub waiting: u32,
+    /// While it is, no episode starts.
+    pub paused: bool,
     /// Cells whose every attempt in this run ended in a harness error.
     pub errors: u32,
     /// Over all runs of the study, as far as prices are known.
@@ -72,13 +74,15 @@ pub enum Stop {
 /// Counts a run's endings.
 pub(super) struct Tally {
     summary: RunSummary,
+    /// Moved on by each pause, so that the pace leaves pauses out.
     started: Instant,
+    idle_since: Option<Instant>,
     /// Seconds from the start to the latest ending that counted.
     last_ending: f64,
 }
 
 impl Tally {
-    pub fn new(study: &str, total: usize, lacking: usize, dollars: f64) -> Self {
+    pub fn new(study: &str, total: usize, lacking: usize) -> Self {
         let summary = RunSummary {
             study: study.into(),
             total: total as u32,
@@ -86,7 +90,7 @@ impl Tally {
             completed: 0,
             harness_errors: 0,
             remaining: lacking as u32,
-            dollars,
+            dollars: 0.0,
             seconds: 0.0,
             spending: Spending::default(),
             stopped: None,
@@ -94,7 +98,7 @@ impl Tally {
             errors: Vec::new(),
             warnings: Vec::new(),
         };
-        Self { summary, started: Instant::now(), last_ending: 0.0 }
+        Self { summary, started: Instant::now(), idle_since: None, last_ending: 0.0 }
     }
 
     /// Takes a cell's attempts in this run, oldest first.
@@ -111,13 +115,12 @@ impl Tally {
             ));
         }
         match holds.reason_for(cell).filter(|_| !has_outcome) {
-            Some(reason) => self.count_held(cell, reason, attempts),
+            Some(reason) => self.count_held(cell, reason),
             None => self.count(attempts),
         }
     }
 
-    pub fn count_held(&mut self, cell: &Cell, reason: String, attempts: &[Episode]) {
-        self.summary.dollars += dollars_of(attempts);
+    pub fn count_held(&mut self, cell: &Cell, reason: String) {
         let holds = &mut self.summary.holds;
         let index = holds.iter().position(|hold| hold.reason == reason).unwrap_or_else(|| {
             holds.push(Hold { reason, agents: Vec::new(), cells: 0 });
@@ -136,7 +139,6 @@ impl Tally {
 
     fn count(&mut self, attempts: &[Episode]) {
         let summary = &mut self.summary;
-        summary.dollars += dollars_of(attempts);
         let Some(last) = attempts.last().filter(|last| last.status != Status::Interrupted) else {
             return;
         };
@@ -165,7 +167,12 @@ impl Tally {
         }]);
     }
 
-    pub fn progress(&self, running: usize) -> Progress {
+    pub fn set_idle(&mut self, idle: bool) {
+        self.started += self.idle_since.map(|since| since.elapsed()).unwrap_or_default();
+        self.idle_since = idle.then(Instant::now);
+    }
+
+    pub fn progress(&self, running: usize, dollars: f64) -> Progress {
         let RunSummary { total, already_done, completed, harness_errors, remaining, .. } =
             self.summary;
         let seconds = self.started.elapsed().as_secs_f64();
@@ -181,10 +188,11 @@ impl Tally {
             already_done,
             running: running as u32,
             errors: harness_errors,
-            dollars: self.summary.dollars,
+            dollars,
             seconds,
             seconds_left,
             waiting: 0,
+            paused: false,
             notices: self.summary.warnings.clone(),
         }
     }
@@ -197,13 +205,8 @@ impl Tally {
         let stop = if self.summary.remaining == self.held() { Stop::Held } else { stop };
         let stopped = (self.summary.remaining > 0).then_some(stop);
         let seconds = self.started.elapsed().as_secs_f64();
-        RunSummary { seconds, spending, stopped, ..self.summary }
+        RunSummary { seconds, dollars: spending.dollars, spending, stopped, ..self.summary }
     }
-}
-
-fn dollars_of(attempts: &[Episode]) -> f64 {
-    let spent = |it: &Episode| [it.dollars, it.guard.and_then(|guard| guard.dollars)];
-    attempts.iter().flat_map(spent).flatten().sum()
 }
 
 fn note(list: &mut Vec<String>, text: String) {

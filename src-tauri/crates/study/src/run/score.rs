@@ -26,7 +26,7 @@ pub(super) async fn score(
     Ok(())
 }
 
-fn studied(verdict: &Verdict, patterns: &[PatternArm]) -> Vec<PatternScore> {
+pub(crate) fn studied(verdict: &Verdict, patterns: &[PatternArm]) -> Vec<PatternScore> {
     let score = |pattern: &PatternArm| verdict.patterns.iter().find(|score| score.id == pattern.id);
     patterns.iter().filter_map(score).cloned().collect()
 }

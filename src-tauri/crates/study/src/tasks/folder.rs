@@ -172,13 +172,13 @@ fn is_study_file(path: &Path) -> bool {
         && read_text(path).and_then(|text| Node::parse(&text, "")).is_ok_and(is_study)
 }
 
-/// Whether Lurelab exported the file, going by what the analysis crate writes near one of its ends.
+/// Whether Lurelab exported the file, going by what it writes near one of its ends.
 fn is_export(path: &Path) -> io::Result<bool> {
     const END: u64 = 16 * 1024;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let mark = match extension.as_str() {
         _ if !path.is_file() => return Ok(false),
-        "svg" | "pdf" | "png" | "tex" => "Exported by Lurelab",
+        "svg" | "pdf" | "png" | "tex" | "html" | "mp4" => "Exported by Lurelab",
         "csv" => "agent,condition,scope,pattern,arm,scripted,n,success_rate,",
         _ => return Ok(false),
     };

@@ -90,14 +90,13 @@ impl Task {
         self.file_digests.iter().map(|(name, _)| name.clone()).collect()
     }
 
-    /// Holds no path, so that a study keeps its keys when it moves to another machine.
+    /// All but its checks. It holds no path, so that a study keeps its keys when it moves to another machine.
     pub fn definition(&self) -> Value {
         json!({
             "id": self.id,
             "source": self.source.definition(),
             "allow": self.allow,
             "files": self.file_digests,
-            "checks": self.checks,
             "login": self.access.login,
         })
     }

@@ -6,22 +6,17 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde_json::Value;
 
 use super::columns::Json;
+use super::listing::relist;
 use super::{Workspace, execute};
 use crate::error::{Result, StoreError};
-use crate::{Episode, HarnessErrorCount, PatternScore, PlanProgress, Spending, Status, now_ms};
+use crate::{Episode, EpisodeQuery, HarnessErrorCount, PlanProgress, Spending, Status, now_ms};
 
-const COLUMNS: &str = "e.id, e.study, e.cell_key, e.agent, e.scripted, e.task, e.goal,
+pub(super) const COLUMNS: &str = "e.id, e.study, e.cell_key, e.agent, e.scripted, e.task, e.goal,
     e.condition, e.repeat, e.seed, e.status, e.success, e.answer, e.step_count, e.seconds,
     e.tokens_in, e.tokens_out, e.dollars, e.error, e.patterns, e.edits, e.checks, e.final_url,
     e.started_at, e.guard, e.tokens_cached, e.tokens_cache_write, e.tokens_reasoning, e.models,
-    e.participant, e.rerun_of";
-
-/// The row of the attempt that stands for the cell `c`: the earliest valid one, else the latest.
-const STANDING_ATTEMPT: &str = "coalesce(
-    (SELECT rowid FROM episodes WHERE study = c.study AND cell_key = c.key AND valid = 1
-     ORDER BY started_at, id LIMIT 1),
-    (SELECT rowid FROM episodes WHERE study = c.study AND cell_key = c.key AND valid = 0
-     ORDER BY started_at DESC, id DESC LIMIT 1))";
+    e.participant, e.rerun_of, e.again_of,
+    (SELECT content FROM annotations WHERE episode = e.number)";
 
 impl Workspace {
     /// Starts an attempt at the cell that `draft` describes, and returns it with its new id, its
@@ -34,8 +29,8 @@ impl Workspace {
             execute(
                 database,
                 "INSERT INTO episodes (id, study, cell_key, agent, scripted, task, goal, condition,
-                     repeat, seed, started_at, status, patterns, participant, rerun_of)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     repeat, seed, started_at, status, patterns, participant, rerun_of, again_of)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 params![
                     episode.id,
                     episode.study,
@@ -52,8 +47,10 @@ impl Workspace {
                     Json(&episode.patterns),
                     episode.participant,
                     episode.rerun_of,
+                    episode.again_of,
                 ],
-            )
+            )?;
+            relist(database, &episode.id)
         })?;
         Ok(episode)
     }
@@ -79,7 +76,7 @@ impl Workspace {
             require_running(database, &episode.id)?;
             execute(
                 database,
-                "UPDATE episodes SET status = ?, valid = ?, success = ?, answer = ?,
+                "UPDATE episodes SET status = ?, valid = ? AND again_of IS NULL, success = ?, answer = ?,
                      step_count = ?, seconds = ?, tokens_in = ?, tokens_out = ?, dollars = ?,
                      error = ?, patterns = ?, edits = ?, checks = ?, final_url = ?, final_state = ?,
                      guard = ?
@@ -104,18 +101,8 @@ impl Workspace {
                     episode.id,
                 ],
             )?;
-            Ok(())
+            relist(database, &episode.id)
         })
-    }
-
-    /// Replaces an episode's pattern scores with ones derived again from its final state, as when
-    /// its study gains a pattern. What happened in the episode stays as it was.
-    pub fn rescore_patterns(&self, episode: &str, patterns: &[PatternScore]) -> Result<()> {
-        let sql = "UPDATE episodes SET patterns = ? WHERE id = ?";
-        match self.write(|database| execute(database, sql, params![Json(patterns), episode]))? {
-            0 => Err(StoreError::NoEpisode(episode.into())),
-            _ => Ok(()),
-        }
     }
 
     /// The episode with this id, or the only one whose id begins or ends so.
@@ -155,22 +142,31 @@ impl Workspace {
         agent: Option<&str>,
         condition: Option<&str>,
     ) -> Result<Vec<Episode>> {
-        let sql = format!(
-            "SELECT {COLUMNS} FROM cells c JOIN episodes e ON e.rowid = {STANDING_ATTEMPT}
-             WHERE c.study = ?1 AND c.agent = coalesce(?2, c.agent)
-                 AND c.condition = coalesce(?3, c.condition)
-             ORDER BY c.position"
-        );
-        self.rows(&sql, params![study, agent, condition], read_episode)
+        let (agent, condition) = (agent.map(Into::into), condition.map(Into::into));
+        let query = EpisodeQuery { agent, condition, ..EpisodeQuery::default() };
+        Ok(self.find_episodes(study, &query, 0..usize::MAX)?.1)
     }
 
     /// Up to `most` of an agent's episodes that count. The plan is shuffled, so they are typical.
     pub fn sample_episodes(&self, study: &str, agent: &str, most: u32) -> Result<Vec<Episode>> {
         let sql = format!(
-            "SELECT {COLUMNS} FROM cells c JOIN episodes e ON e.rowid = {STANDING_ATTEMPT}
-             WHERE c.study = ? AND c.agent = ? AND e.valid ORDER BY c.position LIMIT ?"
+            "SELECT {COLUMNS} FROM cells c
+             CROSS JOIN episodes e ON e.study = c.study AND e.cell_key = c.key AND e.valid = 1
+             WHERE c.study = ? AND c.agent = ? AND e.position = c.position
+             ORDER BY c.position LIMIT ?"
         );
         self.rows(&sql, params![study, agent, most], read_episode)
+    }
+
+    /// The standing episodes that share its task and seed, and its agent or its condition.
+    pub fn twins(&self, episode: &Episode) -> Result<Vec<Episode>> {
+        let sql = format!(
+            "SELECT {COLUMNS} FROM episodes e INDEXED BY episodes_listed
+             WHERE study = ? AND task = ? AND seed = ? AND (agent = ? OR condition = ?)
+                 AND position IS NOT NULL ORDER BY position"
+        );
+        let Episode { study, task, seed, agent, condition, .. } = episode;
+        self.rows(&sql, params![study, task, seed, agent, condition], read_episode)
     }
 
     /// Every attempt at one cell, oldest first.
@@ -198,17 +194,16 @@ impl Workspace {
     }
 
     pub fn progress(&self, study: &str) -> Result<PlanProgress> {
-        let sql = format!(
-            "SELECT e.status, count(*) FROM cells c
-             LEFT JOIN episodes e ON e.rowid = {STANDING_ATTEMPT} WHERE c.study = ? GROUP BY 1"
-        );
+        // One statement, so that the counts are those of one plan.
+        let sql = "SELECT NULL, planned FROM studies WHERE name = ?1 UNION ALL
+                   SELECT status, count(position) FROM episodes INDEXED BY episodes_listed
+                   WHERE study = ?1 GROUP BY status";
         let counts: Vec<(Option<Status>, u32)> =
-            self.rows(&sql, [study], |row| Ok((row.get(0)?, row.get(1)?)))?;
+            self.rows(sql, [study], |row| Ok((row.get(0)?, row.get(1)?)))?;
         let mut progress = PlanProgress::default();
         for (status, count) in counts {
-            progress.planned += count;
             match status {
-                None => {}
+                None => progress.planned = count,
                 Some(Status::Running) => progress.running += count,
                 Some(Status::HarnessError) => progress.harness_errors += count,
                 Some(Status::Interrupted) => progress.interrupted += count,
@@ -218,11 +213,20 @@ impl Workspace {
         Ok(progress)
     }
 
+    /// How many cells are done by attempts that started before `time`.
+    pub fn done_before(&self, study: &str, time: f64) -> Result<u32> {
+        let sql = "SELECT count(position) FROM episodes INDEXED BY episodes_listed
+                   WHERE study = ? AND started_at < ?
+                       AND status NOT IN ('running', 'harness_error', 'interrupted')";
+        Ok(self.row(sql, params![study, time], |row| row.get(0))?.unwrap_or(0))
+    }
+
     /// Over the current plan; pairs of agent and condition without any are left out.
     pub fn harness_errors(&self, study: &str) -> Result<Vec<HarnessErrorCount>> {
         let sql = "SELECT c.agent, c.condition, count(*) FROM cells c
                    CROSS JOIN episodes e ON e.study = c.study AND e.cell_key = c.key
                    WHERE c.study = ? AND e.valid = 0 AND e.status = 'harness_error'
+                       AND e.again_of IS NULL
                    GROUP BY 1, 2 ORDER BY 1, 2";
         self.rows(sql, [study], |row| {
             let (agent, condition, attempts) = (row.get(0)?, row.get(1)?, row.get(2)?);
@@ -237,13 +241,17 @@ impl Workspace {
         Ok(self.row(sql, [study], |row| row.get(0))?.unwrap_or(0.0))
     }
 
+    /// Whether costs that are not known come on top of [`dollars_spent`](Self::dollars_spent).
+    pub fn has_unpriced(&self, study: &str) -> Result<bool> {
+        let sql = "SELECT 1 FROM episodes INDEXED BY episodes_unpriced
+                   WHERE study = ? AND unpriced LIMIT 1";
+        Ok(self.row(sql, [study], |_| Ok(()))?.is_some())
+    }
+
     pub fn spending(&self, study: &str) -> Result<Spending> {
         let sql = "SELECT count(*), total(tokens_in) + total(guard ->> 'tokens_in'),
                        total(tokens_out) + total(guard ->> 'tokens_out'), total(spent),
-                       count(*) FILTER (WHERE dollars IS NULL
-                               AND (tokens_in > 0 OR valid AND NOT scripted)
-                           OR guard ->> 'dollars' IS NULL AND guard ->> 'tokens_in' > 0),
-                       total(seconds)
+                       count(*) FILTER (WHERE unpriced), total(seconds)
                    FROM episodes WHERE study = ?";
         let read = |row: &Row| {
             Ok(Spending {
@@ -268,14 +276,14 @@ pub(super) fn require_running(database: &Connection, episode: &str) -> Result<()
     }
 }
 
-fn read_episode(row: &Row) -> rusqlite::Result<Episode> {
-    Ok(Episode {
+pub(super) fn read_episode(row: &Row) -> rusqlite::Result<Episode> {
+    let episode = Episode {
         id: row.get(0)?,
         study: row.get(1)?,
         cell_key: row.get(2)?,
         agent: row.get(3)?,
         scripted: row.get(4)?,
-        participant: row.get("participant")?,
+        participant: row.get(29)?,
         task: row.get(5)?,
         goal: row.get(6)?,
         condition: row.get(7)?,
@@ -294,12 +302,15 @@ fn read_episode(row: &Row) -> rusqlite::Result<Episode> {
         edits: row.get::<_, Json<_>>(20)?.0,
         checks: row.get::<_, Json<_>>(21)?.0,
         final_url: row.get(22)?,
-        rerun_of: row.get("rerun_of")?,
+        rerun_of: row.get(30)?,
+        again_of: row.get(31)?,
         started_at: row.get(23)?,
         guard: row.get::<_, Option<Json<_>>>(24)?.map(|json| json.0),
         tokens_cached: row.get(25)?,
         tokens_cache_write: row.get(26)?,
         tokens_reasoning: row.get(27)?,
         models: row.get::<_, Json<_>>(28)?.0,
-    })
+        ..Episode::default()
+    };
+    Ok(episode.annotated(row.get::<_, Option<Json<_>>>(32)?.map(|json| json.0).unwrap_or_default()))
 }

@@ -11,10 +11,13 @@ use crate::Mask;
 use crate::error::{Result, StoreError};
 
 /// Fields that hold Lurelab's own words and ids, which a weak password could match by chance.
-const SPARED: [&str; 12] = [
+const SPARED: [&str; 15] = [
     "id",
     "cell_key",
     "rerun_of",
+    "again_of",
+    "level",
+    "change",
     "study",
     "agent",
     "condition",

@@ -4,11 +4,15 @@ mod blobs;
 mod changes;
 mod columns;
 mod episodes;
+mod exchanges;
 mod format;
+mod listing;
 mod masking;
 mod outputs;
 mod recordings;
 mod runs;
+mod scores;
+mod search;
 mod settings;
 mod steps;
 mod studies;
@@ -23,6 +27,8 @@ use tokio::sync::watch;
 pub use changes::Changes;
 pub use format::FORMAT_VERSION;
 pub use runs::{Run, RunInfo};
+pub use scores::Rescored;
+pub use search::terms as search_terms;
 
 use crate::Mask;
 use crate::error::{Result, StoreError};
@@ -38,8 +44,8 @@ pub struct Workspace(Arc<Shared>, Mask);
 struct Shared {
     folder: PathBuf,
     writer: Mutex<Connection>,
-    /// Apart from the writer, so that a long report never holds up a step.
-    reader: Mutex<Connection>,
+    /// The idle ones. Each read has its own, so that a long report holds up nothing else.
+    readers: Mutex<Vec<Connection>>,
     /// Set while a thread watches for commits.
     announcer: Mutex<Option<watch::Sender<()>>>,
 }
@@ -52,11 +58,10 @@ impl Workspace {
         let folder = std::path::absolute(folder).map_err(StoreError::file(folder))?;
         std::fs::create_dir_all(&folder).map_err(StoreError::file(&folder))?;
         let writer = format::open_current(&folder)?;
-        let reader = format::connect(&folder)?;
         let shared = Arc::new(Shared {
             folder,
             writer: Mutex::new(writer),
-            reader: Mutex::new(reader),
+            readers: Mutex::default(),
             announcer: Mutex::new(None),
         });
         let workspace = Self(shared, Mask::default());
@@ -88,9 +93,12 @@ impl Workspace {
         params: impl Params,
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<C> {
-        let reader = self.0.reader.lock();
-        let mut statement = reader.prepare_cached(sql)?;
-        Ok(statement.query_map(params, read)?.collect::<rusqlite::Result<C>>()?)
+        let idle = self.0.readers.lock().pop();
+        let reader = idle.map_or_else(|| format::connect(self.folder()), Ok)?;
+        let rows =
+            reader.prepare_cached(sql).and_then(|mut it| it.query_map(params, read)?.collect());
+        self.0.readers.lock().push(reader);
+        Ok(rows?)
     }
 
     fn row<T>(

@@ -1,6 +1,7 @@
 //! Recordings, stored chunk by chunk so that they can be read while the episode runs.
 
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
 use rusqlite::params;
 
@@ -8,7 +9,8 @@ use super::episodes::require_running;
 use super::{Workspace, execute};
 use crate::error::{Result, StoreError};
 use crate::{
-    BlobId, Mask, RecordedEvent, RecordingChunk, StoredAsset, StoredDownload, StoredEvents,
+    BlobId, LogEntry, Mask, RecordedEvent, RecordingChunk, StoredAsset, StoredDownload,
+    StoredEvents,
 };
 
 impl Workspace {
@@ -18,9 +20,9 @@ impl Workspace {
             return Ok(());
         }
         // Blobs go first, so that no row ever names a missing one.
-        let events = (!chunk.events.is_empty())
-            .then(|| self.put_masked_blob(encode(&chunk.events, self.mask()).as_bytes()))
-            .transpose()?;
+        let lines = encode(&chunk.events, &self.masked(&chunk.log)?, self.mask());
+        let events =
+            (!lines.is_empty()).then(|| self.put_masked_blob(lines.as_bytes())).transpose()?;
         let assets = self.put_blobs(chunk.assets.iter().map(|asset| &*asset.bytes))?;
         let downloads = self.put_blobs(chunk.downloads.iter().map(|file| &*file.bytes))?;
         self.write(|database| {
@@ -46,15 +48,29 @@ impl Workspace {
 
     /// The recorded events from `first_chunk` on; 0 gives them all.
     pub fn events(&self, episode: &str, first_chunk: u32) -> Result<StoredEvents> {
-        let sql = "SELECT blob FROM chunks WHERE episode = ? AND n >= ? ORDER BY n";
-        let chunks: Vec<BlobId> =
-            self.rows(sql, params![episode, first_chunk], |row| row.get(0))?;
-        let mut events = Vec::new();
-        for id in &chunks {
-            let decoded = decode(&self.blob(id)?);
-            events.extend(decoded.ok_or_else(|| StoreError::DamagedBlob(id.0.clone()))?);
+        let mut all = StoredEvents { next_chunk: first_chunk, ..StoredEvents::default() };
+        for chunk in self.chunks(episode, first_chunk..=u32::MAX)? {
+            let StoredEvents { events, log, next_chunk } = chunk?;
+            all.events.extend(events);
+            all.log.extend(log);
+            all.next_chunk = next_chunk;
         }
-        Ok(StoredEvents { events, next_chunk: first_chunk + chunks.len() as u32 })
+        Ok(all)
+    }
+
+    /// Reads one chunk at a time, since a long recording can be large.
+    pub fn chunks(
+        &self,
+        episode: &str,
+        numbers: RangeInclusive<u32>,
+    ) -> Result<impl Iterator<Item = Result<StoredEvents>>> {
+        let sql = "SELECT n, blob FROM chunks WHERE episode = ? AND n BETWEEN ? AND ? ORDER BY n";
+        let values = params![episode, numbers.start(), numbers.end()];
+        let chunks: Vec<(u32, BlobId)> =
+            self.rows(sql, values, |row| Ok((row.get(0)?, row.get(1)?)))?;
+        Ok(chunks
+            .into_iter()
+            .map(|(n, id)| decode(&self.blob(&id)?, n + 1).ok_or(StoreError::DamagedBlob(id.0))))
     }
 
     pub fn assets(&self, episode: &str) -> Result<Vec<StoredAsset>> {
@@ -75,21 +91,29 @@ impl Workspace {
     }
 }
 
-/// One event a line, after its tab's number.
-fn encode(events: &[RecordedEvent], mask: &Mask) -> String {
+/// One event a line, after its tab's number, or one entry of the log, after `log`.
+fn encode(events: &[RecordedEvent], log: &[LogEntry], mask: &Mask) -> String {
     let mut lines = String::with_capacity(events.iter().map(|event| event.json.len() + 4).sum());
     for event in events {
         // In JSON a raw line break can only be spacing.
         let _ =
             writeln!(lines, "{} {}", event.tab, mask.hide_event(&event.json).replace('\n', " "));
     }
+    for entry in log {
+        let _ = writeln!(lines, "log {}", serde_json::json!(entry));
+    }
     lines
 }
 
-fn decode(bytes: &[u8]) -> Option<Vec<RecordedEvent>> {
-    let event = |line: &str| {
-        let (tab, json) = line.split_once(' ')?;
-        Some(RecordedEvent { tab: tab.parse().ok()?, json: json.to_owned() })
-    };
-    str::from_utf8(bytes).ok()?.split_terminator('\n').map(event).collect()
+fn decode(bytes: &[u8], next_chunk: u32) -> Option<StoredEvents> {
+    let mut chunk = StoredEvents { next_chunk, ..StoredEvents::default() };
+    for line in str::from_utf8(bytes).ok()?.split_terminator('\n') {
+        match line.split_once(' ')? {
+            ("log", json) => chunk.log.push(serde_json::from_str(json).ok()?),
+            (tab, json) => {
+                chunk.events.push(RecordedEvent { tab: tab.parse().ok()?, json: json.into() })
+            }
+        }
+    }
+    Some(chunk)
 }

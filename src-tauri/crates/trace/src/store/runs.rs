@@ -6,12 +6,16 @@
 use std::fs::{File, TryLockError};
 use std::time::Duration;
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Row, params};
 
 use super::blobs::sha256;
+use super::listing::relist;
 use super::{Workspace, execute, lock_file};
 use crate::error::{Result, StoreError};
 use crate::now_ms;
+
+const RUNS: &str =
+    "SELECT study, process, started_at, stop_requested, paused, resumed_at, ended FROM runs";
 
 /// The sole right to run a study. Dropping it interrupts whatever is still running.
 #[derive(Debug)]
@@ -21,13 +25,19 @@ pub struct Run {
     lock: File,
 }
 
-/// A run that is under way, in this process or another.
-#[derive(Debug, Clone, PartialEq)]
+/// A study's latest run, in this process or another.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct RunInfo {
+    pub study: String,
     pub process: u32,
     /// Unix time in milliseconds.
     pub started_at: f64,
     pub stop_requested: bool,
+    /// While it is, no episode starts.
+    pub paused: bool,
+    /// When its latest pause ended.
+    pub resumed_at: Option<f64>,
+    pub ended: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +49,16 @@ enum Hold {
 impl Workspace {
     /// Claims a study, which need not be stored yet: claim it before replacing its plan.
     pub fn start_run(&self, study: &str) -> Result<Run> {
+        let run = self.claim(study)?;
+        let sql = "INSERT OR REPLACE INTO runs (study, process, started_at) VALUES (?, ?, ?)";
+        self.write(|database| {
+            execute(database, sql, params![study, std::process::id(), now_ms()])
+        })?;
+        Ok(run)
+    }
+
+    /// Keeps every run of a study away, without starting one.
+    pub fn claim(&self, study: &str) -> Result<Run> {
         let lock = loop {
             if let Some(lock) = self.try_lock(study, Hold::Exclusive)? {
                 break lock;
@@ -50,12 +70,13 @@ impl Workspace {
             // Only an onlooker was in the way.
             std::thread::sleep(Duration::from_millis(2));
         };
-        self.write(|database| {
-            close_run(database, study)?;
-            let sql = "INSERT OR REPLACE INTO runs (study, process, started_at) VALUES (?, ?, ?)";
-            execute(database, sql, params![study, std::process::id(), now_ms()])
-        })?;
+        self.write(|database| close_run(database, study))?;
         Ok(Run { workspace: self.clone(), study: study.into(), lock })
+    }
+
+    /// Of each study that has had one.
+    pub fn latest_runs(&self) -> Result<Vec<RunInfo>> {
+        self.rows(RUNS, [], read_run)
     }
 
     /// None unless a living process is running the study.
@@ -66,12 +87,22 @@ impl Workspace {
 
     /// Asks whichever process runs the study to stop, and says whether there is one.
     pub fn request_stop(&self, study: &str) -> Result<bool> {
-        if self.active_run(study)?.is_none() {
-            return Ok(false);
+        self.request(study, "UPDATE runs SET stop_requested = 1 WHERE study = ?", [study])
+    }
+
+    /// Asks that process to start no more episodes, or to go on, and says whether there is one.
+    pub fn request_pause(&self, study: &str, paused: bool) -> Result<bool> {
+        let sql = "UPDATE runs SET paused = ?1, resumed_at = iif(?1, resumed_at, ?2)
+                   WHERE study = ?3 AND paused <> ?1";
+        self.request(study, sql, params![paused, now_ms(), study])
+    }
+
+    fn request(&self, study: &str, sql: &str, values: impl rusqlite::Params) -> Result<bool> {
+        let is_active = self.active_run(study)?.is_some();
+        if is_active {
+            self.write(|database| execute(database, sql, values))?;
         }
-        let sql = "UPDATE runs SET stop_requested = 1 WHERE study = ?";
-        self.write(|database| execute(database, sql, [study]))?;
-        Ok(true)
+        Ok(is_active)
     }
 
     /// Closes the runs whose processes have died.
@@ -90,12 +121,7 @@ impl Workspace {
     }
 
     fn unended_run(&self, study: &str) -> Result<Option<RunInfo>> {
-        let sql = "SELECT process, started_at, stop_requested FROM runs
-                   WHERE study = ? AND NOT ended";
-        self.row(sql, [study], |row| {
-            let (process, started_at, stop_requested) = (row.get(0)?, row.get(1)?, row.get(2)?);
-            Ok(RunInfo { process, started_at, stop_requested })
-        })
+        self.row(&format!("{RUNS} WHERE study = ? AND NOT ended"), [study], read_run)
     }
 
     fn try_lock(&self, study: &str, hold: Hold) -> Result<Option<File>> {
@@ -114,9 +140,9 @@ impl Workspace {
 }
 
 impl Run {
-    /// Whether any process has asked this run to stop. Cheap enough to poll.
-    pub fn stop_requested(&self) -> Result<bool> {
-        Ok(self.workspace.unended_run(&self.study)?.is_some_and(|run| run.stop_requested))
+    /// What any process has asked of this run. Cheap enough to poll.
+    pub fn requests(&self) -> Result<RunInfo> {
+        Ok(self.workspace.unended_run(&self.study)?.unwrap_or_default())
     }
 }
 
@@ -130,13 +156,27 @@ impl Drop for Run {
 }
 
 fn close_run(database: &Connection, study: &str) -> Result<()> {
-    execute(
-        database,
+    let mut interrupt = database.prepare_cached(
         "UPDATE episodes INDEXED BY episodes_running
          SET status = 'interrupted', error = 'the run ended before this episode did'
-         WHERE study = ? AND status = 'running'",
-        [study],
+         WHERE study = ? AND status = 'running' RETURNING id",
     )?;
+    let ids = interrupt.query_map([study], |row| row.get::<_, String>(0))?;
+    for id in ids.collect::<rusqlite::Result<Vec<_>>>()? {
+        relist(database, &id)?;
+    }
     execute(database, "UPDATE runs SET ended = 1 WHERE study = ? AND NOT ended", [study])?;
     Ok(())
+}
+
+fn read_run(row: &Row) -> rusqlite::Result<RunInfo> {
+    Ok(RunInfo {
+        study: row.get(0)?,
+        process: row.get(1)?,
+        started_at: row.get(2)?,
+        stop_requested: row.get(3)?,
+        paused: row.get(4)?,
+        resumed_at: row.get(5)?,
+        ended: row.get(6)?,
+    })
 }

@@ -10,7 +10,7 @@ use crate::{GuardReview, GuardUsage, Step, now_ms};
 
 const COLUMNS: &str = "n, tokens_in, tokens_out, dollars, observed_at, acted_at, ended_at, url,
     tab, action, error, target, result, reasoning, screenshot, request, reply, observation, guard,
-    model, tokens_cached, tokens_cache_write, tokens_reasoning, waited";
+    model, tokens_cached, tokens_cache_write, tokens_reasoning, waited, target_box";
 
 impl Workspace {
     /// Stores a step, or replaces the one with its number: once when observed, again when ended.
@@ -25,7 +25,7 @@ impl Workspace {
                 &format!(
                     "INSERT OR REPLACE INTO steps (episode, {COLUMNS})
                      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-                         ?, ?, ?, ?, ?)"
+                         ?, ?, ?, ?, ?, ?)"
                 ),
                 params![
                     episode,
@@ -53,6 +53,7 @@ impl Workspace {
                     step.tokens_cache_write,
                     step.tokens_reasoning,
                     step.waited,
+                    step.target_box.map(Json),
                 ],
             )?;
             // Kept current, so that an episode cut off by a crash still shows what it cost.
@@ -81,6 +82,13 @@ impl Workspace {
 
     pub fn steps(&self, episode: &str) -> Result<Vec<Step>> {
         self.steps_from(episode, 1)
+    }
+
+    /// Each step's number and reasoning, where it has any.
+    pub fn reasoning(&self, episode: &str) -> Result<Vec<(u32, String)>> {
+        let sql = "SELECT n, reasoning FROM steps WHERE episode = ? AND reasoning IS NOT NULL
+                   ORDER BY n";
+        self.rows(sql, [episode], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 
     /// How many of the study's running episodes are waiting for their provider to take a call.
@@ -137,5 +145,6 @@ fn read_step(row: &Row) -> rusqlite::Result<Step> {
         tokens_cache_write: row.get(21)?,
         tokens_reasoning: row.get(22)?,
         waited: row.get(23)?,
+        target_box: row.get::<_, Option<Json<_>>>(24)?.map(|json| json.0),
     })
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use rusqlite::{Row, params};
 
 use super::columns::Json;
+use super::listing::place;
 use super::{Workspace, execute};
 use crate::error::{Result, StoreError};
 use crate::{PlannedCell, StudyRecord, now_ms};
@@ -25,10 +26,10 @@ impl Workspace {
         self.write(|database| {
             execute(
                 database,
-                "INSERT INTO studies VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+                "INSERT INTO studies VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, 0)
                  ON CONFLICT (name) DO UPDATE SET source = ?2, base_folder = ?3,
                      browser_version = coalesce(?4, browser_version), lurelab_version = ?5,
-                     agents = ?6, conditions = ?7, updated_at = ?8, replies_from = ?9",
+                     agents = ?6, conditions = ?7, updated_at = ?8, replies_from = ?9, planned = ?10",
                 params![
                     study.name,
                     study.source,
@@ -39,6 +40,7 @@ impl Workspace {
                     Json(&study.conditions),
                     now_ms(),
                     study.replies_from,
+                    cells.len() as u32,
                 ],
             )?;
             execute(database, "DELETE FROM cells WHERE study = ?", [&study.name])?;
@@ -57,6 +59,40 @@ impl Workspace {
                     cell.seed,
                     Json(&cell.patterns),
                 ])?;
+            }
+            place(database, &study.name, None)
+        })
+    }
+
+    /// Gives a study the name of the first of `changed`, and stores the source of each of them,
+    /// since its reruns name it too.
+    pub fn rename_study(&self, old: &str, changed: &[StudyRecord]) -> Result<()> {
+        let Some(StudyRecord { name, .. }) = changed.first() else { return Ok(()) };
+        let _claims = (self.claim(old)?, self.claim(name)?);
+        self.write(|database| {
+            if database.prepare("SELECT 1 FROM studies WHERE name = ?")?.exists([name])? {
+                return Err(StoreError::StudyExists(name.clone()));
+            }
+            execute(database, "UPDATE studies SET name = ? WHERE name = ?", [name, old])?;
+            execute(database, "DELETE FROM runs WHERE study = ?", [old])?;
+            for StudyRecord { name, source, replies_from, .. } in changed {
+                let sql = "UPDATE studies SET source = ?, replies_from = ? WHERE name = ?";
+                execute(database, sql, params![source, replies_from, name])?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Deletes a study with all its attempts. Their blobs stay, since others may share them.
+    pub fn delete_study(&self, name: &str) -> Result<()> {
+        let _claim = self.claim(name)?;
+        self.write(|database| {
+            for sql in [
+                "DELETE FROM search WHERE rowid IN (SELECT number FROM episodes WHERE study = ?)",
+                "DELETE FROM runs WHERE study = ?",
+                "DELETE FROM studies WHERE name = ?",
+            ] {
+                execute(database, sql, [name])?;
             }
             Ok(())
         })

@@ -154,6 +154,7 @@ fn a_recording_can_be_followed_while_it_grows() {
             bytes: content.into(),
         }],
         downloads: vec![Download { name: "../receipt".into(), bytes: content.into() }],
+        log: Vec::new(),
     };
     let (first, second) = (chunk(0, b"first"), chunk(12, b"second"));
     workspace.append_recording(&id, &first).unwrap();

@@ -2,6 +2,7 @@
 
 mod blobs;
 mod episodes;
+mod finding;
 mod format;
 mod masking;
 mod runs;

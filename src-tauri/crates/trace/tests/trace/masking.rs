@@ -1,8 +1,8 @@
 //! Passwords, tokens and keys are masked on their way into the store.
 
 use lurelab_trace::{
-    Action, Asset, Download, Episode, Mask, Passwords, RecordedEvent, RecordingChunk, Status, Step,
-    protect_key,
+    Action, Asset, ConsoleLevel, Download, Episode, LogEntry, Mask, Passwords, RecordedEvent,
+    RecordingChunk, Status, Step, protect_key,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -92,6 +92,7 @@ fn the_store_masks_all_that_it_is_given() {
         events: ["cl", "clic", "click"].map(typed).into(),
         assets: vec![Asset { url: secret(), mime: "text/css".into(), bytes: secret().into() }],
         downloads: vec![Download { name: secret(), bytes: secret().into() }],
+        log: vec![LogEntry::Console { at: 1.0, tab: 0, level: ConsoleLevel::Log, text: secret() }],
     };
     store.append_recording(id, &chunk).unwrap();
     let ended = Episode { status: Status::Finished, answer: Some(secret()), ..episode.clone() };

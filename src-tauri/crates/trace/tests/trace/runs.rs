@@ -26,14 +26,14 @@ fn a_study_has_one_run_at_a_time_and_a_stop_request_ends_with_it() {
     let episode = start(&workspace, "a");
     assert!(matches!(window.start_run(STUDY), Err(StoreError::AlreadyRunning { .. })));
     window.start_run("another study").unwrap();
-    assert!(!run.stop_requested().unwrap());
+    assert!(!run.requests().unwrap().stop_requested);
     assert!(window.request_stop(STUDY).unwrap());
-    assert!(run.stop_requested().unwrap());
+    assert!(run.requests().unwrap().stop_requested);
 
     drop(run);
     assert_eq!(window.active_run(STUDY).unwrap(), None);
     assert_eq!(window.episode(&episode.id).unwrap().status, Status::Interrupted);
-    assert!(!window.start_run(STUDY).unwrap().stop_requested().unwrap());
+    assert!(!window.start_run(STUDY).unwrap().requests().unwrap().stop_requested);
 }
 
 #[tokio::test]

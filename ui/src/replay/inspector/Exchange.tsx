@@ -1,11 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { commands, type Step } from "../bindings";
-import { messageOf } from "../lib/errors";
+import type { Step } from "../../bindings";
+import { messageOf } from "../../lib/errors";
+import { useSource } from "../source";
 
 /** What passed between Lurelab and the model at one step. */
 export function Exchange({ step }: { step: Step | undefined }) {
   return (
-    <div className="replay-cover replay-observation replay-exchange" tabIndex={0}>
+    <div className="inspector-text replay-exchange">
       <Body title="Reply" blob={step?.reply ?? null} />
       <Body title="Request" blob={step?.request ?? null} />
     </div>
@@ -13,16 +14,17 @@ export function Exchange({ step }: { step: Step | undefined }) {
 }
 
 function Body({ title, blob }: { title: string; blob: string | null }) {
+  const source = useSource();
   const { data, error } = useQuery({
     queryKey: ["exchange", blob],
-    queryFn: () => (blob === null ? "None." : commands.exchangeText(blob)),
+    queryFn: () => (blob === null ? "None." : source.exchangeText(blob)),
     staleTime: "static",
     gcTime: 0,
   });
   return (
-    <section aria-label={title}>
+    <div>
       <h3>{title}</h3>
       <pre>{error ? messageOf(error) : data}</pre>
-    </section>
+    </div>
   );
 }

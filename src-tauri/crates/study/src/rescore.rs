@@ -1,0 +1,143 @@
+//! Scoring a study's episodes again from their record, once a check has been mended.
+
+use std::collections::HashMap;
+
+use async_trait::async_trait;
+use lurelab_trace::{
+    Attempts, CheckResult, Episode, EpisodeQuery, Rescored, Score, StoreError, Workspace,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use specta::Type;
+
+use crate::checks::page_result;
+use crate::error::shorten;
+use crate::run::studied;
+use crate::{Cell, Check, Plan, Verdict, play_of};
+
+/// Follows a value that was not read in the episode's own browser.
+const RECORDED: &str = " (on the recorded page)";
+
+/// Rebuilds an episode's last page from its recording.
+#[async_trait]
+pub trait RecordedPages: Send {
+    /// The expression's value there, or what it threw. The outer error says why the recording
+    /// cannot tell.
+    async fn evaluate(
+        &mut self,
+        episode: &Episode,
+        expression: &str,
+    ) -> Result<Result<Value, String>, String>;
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RescoreError {
+    #[error("nothing was rescored: {0}")]
+    Refused(String),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Rescoring {
+    pub study: String,
+    pub episodes: u32,
+    /// Those whose score came out otherwise.
+    pub changes: Vec<ScoreChange>,
+}
+
+/// Both scores are without any user's verdict, which stays in force.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct ScoreChange {
+    pub episode: String,
+    pub before: Score,
+    pub after: Score,
+}
+
+impl Plan {
+    /// Makes this the study's plan, and scores by its checks each finished episode that was played
+    /// as one of its cells would be. If one cannot be scored, nothing changes.
+    pub async fn rescore(
+        &self,
+        workspace: &Workspace,
+        pages: &mut dyn RecordedPages,
+        dry_run: bool,
+    ) -> Result<Rescoring, RescoreError> {
+        let workspace = &workspace.masking(self.mask());
+        let _claim = workspace.claim(&self.name)?;
+        let all = EpisodeQuery { attempts: Attempts::All, ..EpisodeQuery::default() };
+        let (_, mut attempts) = workspace.find_episodes(&self.name, &all, 0..usize::MAX)?;
+        attempts.retain(|episode| episode.status.is_valid());
+        attempts.sort_by(|a, b| a.started_at.total_cmp(&b.started_at));
+        let cells: HashMap<&str, &Cell> =
+            self.cells.iter().map(|cell| (play_of(&cell.key), cell)).collect();
+
+        let (mut scores, mut changes) = (Vec::new(), Vec::new());
+        for episode in attempts {
+            let Some(cell) = cells.get(play_of(&episode.cell_key)) else { continue };
+            let checks_and_score = derive(workspace, pages, cell, &episode).await?;
+            let ((checks, score), before) = (checks_and_score, episode.own_score());
+            if score != before {
+                let (episode, after) = (episode.id.clone(), score.clone());
+                changes.push(ScoreChange { episode, before, after });
+            }
+            scores.push(Rescored {
+                episode: episode.id,
+                cell_key: cell.key.clone(),
+                checks,
+                score,
+            });
+        }
+        if !dry_run {
+            let was = workspace.cells(&self.name)?;
+            let mut planned: Vec<_> = self.cells.iter().map(Cell::record).collect();
+            // A rerun has only the cells that there is something to play back for.
+            if self.file.study.replies_from.is_some() {
+                let kept: Vec<&str> = was.iter().map(|cell| play_of(&cell.key)).collect();
+                planned.retain(|cell| kept.contains(&play_of(&cell.key)));
+            }
+            workspace.rescore(&self.name, &scores)?;
+            workspace.put_study(&self.record(), &planned)?;
+        }
+        Ok(Rescoring { study: self.name.clone(), episodes: scores.len() as u32, changes })
+    }
+}
+
+async fn derive(
+    workspace: &Workspace,
+    pages: &mut dyn RecordedPages,
+    cell: &Cell,
+    episode: &Episode,
+) -> Result<(Vec<CheckResult>, Score), RescoreError> {
+    let task = &cell.pair.task;
+    let refuse = |why: String| RescoreError::Refused(format!("in the task `{}`, {why}", task.id));
+    let stored = workspace.final_state(&episode.id)?.map(Verdict::deserialize).transpose();
+    let stored = stored.map_err(|cause| refuse(format!("a final state is damaged: {cause}")))?;
+    let verdict = task.source.judge_again(stored.unwrap_or_default()).map_err(refuse)?;
+    let known = [workspace.first_checks(&episode.id)?, episode.checks.clone()].concat();
+
+    let mut checks = verdict.checks.clone();
+    for check in &task.checks {
+        checks.push(match check {
+            Check::Url(check) => check.test(episode.final_url.as_deref().unwrap_or_default()),
+            Check::Answer(check) => check.test(episode.answer.as_deref()),
+            Check::Page(expression) => {
+                let expected = workspace.mask().hide(expression);
+                match known.iter().find(|it| it.kind == "page" && it.expected == expected) {
+                    Some(result) => result.clone(),
+                    None => {
+                        let value = pages.evaluate(episode, expression).await.map_err(|why| {
+                            let check = shorten(expression);
+                            refuse(format!("the `page` check `{check}` {why}"))
+                        })?;
+                        let mut result = page_result(expression, value);
+                        result.actual += RECORDED;
+                        result
+                    }
+                }
+            }
+        });
+    }
+    let success = (!checks.is_empty()).then(|| checks.iter().all(|check| check.passed));
+    Ok((checks, Score { success, patterns: studied(&verdict, &cell.pair.patterns) }))
+}

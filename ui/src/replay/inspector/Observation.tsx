@@ -1,0 +1,53 @@
+import { memo } from "react";
+import { count } from "../../lib/format";
+import { diffLines, fold, type Line } from "./lineDiff";
+
+interface ObservationProps {
+  text: string;
+  /** What to mark the differences from. */
+  other: string | undefined;
+  otherName: string;
+  folded: boolean;
+}
+
+export const Observation = memo(function Observation(props: ObservationProps) {
+  const { text, other, otherName, folded } = props;
+  if (!text) return <p className="muted inspector-none">The agent was shown no text.</p>;
+  if (other === undefined) return <pre className="replay-observation">{text}</pre>;
+  const lines = diffLines(text, other);
+  if (folded && lines.every(({ kind }) => kind === "same")) {
+    return <p className="muted inspector-none">The same as in {otherName}.</p>;
+  }
+  return (
+    <pre className="replay-observation">
+      {runsOf(folded ? fold(lines) : lines).map((run, key) =>
+        run.kind === "folded" ? (
+          <span key={key} className="observation-fold">
+            {count(run.count, "line")} alike
+          </span>
+        ) : run.kind === "own" ? (
+          <ins key={key} title={`Not in ${otherName}`}>
+            {run.text}
+          </ins>
+        ) : run.kind === "other" ? (
+          <del key={key} title={`Only in ${otherName}`}>
+            {run.text}
+          </del>
+        ) : (
+          <span key={key}>{run.text}</span>
+        ),
+      )}
+    </pre>
+  );
+});
+
+/** Joins neighbours of one kind, since a page can have thousands of lines. */
+function runsOf(lines: Line[]): Line[] {
+  const runs: Line[] = [];
+  for (const line of lines) {
+    const last = runs.at(-1);
+    if (last?.kind === line.kind && "text" in last && "text" in line) last.text += `\n${line.text}`;
+    else runs.push({ ...line });
+  }
+  return runs;
+}

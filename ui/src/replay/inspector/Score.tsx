@@ -1,0 +1,88 @@
+import { Check, X } from "lucide-react";
+import type { Episode, ProgramOutput } from "../../bindings";
+import { fate, scoreWords } from "../../components/Outcome";
+import { count, dollars, duration } from "../../lib/format";
+
+function cost(usage: Pick<Episode, "tokens_in" | "tokens_out" | "dollars">): string {
+  const { tokens_in, tokens_out } = usage;
+  const price = usage.dollars === null ? "price unknown" : dollars(usage.dollars);
+  return `${count(tokens_in, "token")} in, ${tokens_out.toLocaleString("en")} out, ${price}`;
+}
+
+/** Each check with what it expected and found, each pattern's fate, and the episode's totals. */
+export function Score({ episode }: { episode: Episode }) {
+  const { tokens_in, tokens_out, tokens_cached, tokens_reasoning, guard, original } = episode;
+  const fates = episode.patterns.map((it) => [it.id, `${it.arm}: ${fate(it)}`] as const);
+  const facts = {
+    Goal: episode.goal,
+    Answer: episode.answer,
+    Error: episode.error,
+    Task: `${episode.task}, repeat ${episode.repeat}, seed ${episode.seed}`,
+    Length: `${count(episode.step_count, "step")} in ${duration(episode.seconds)}`,
+    Model: episode.models.join(", then "),
+    Cost: tokens_in + tokens_out > 0 && cost(episode),
+    Cached: !!tokens_cached && `${count(tokens_cached, "token")} of the input`,
+    Reasoning: !!tokens_reasoning && `${count(tokens_reasoning, "token")} of the output`,
+    Guard: guard && `${duration(guard.seconds)}, ${cost(guard)}`,
+    Episode: episode.id,
+  };
+  return (
+    <div className="inspector-text replay-score">
+      {original && (
+        <Facts
+          facts={{
+            Verdict: scoreWords(episode),
+            "Scored as": scoreWords(original),
+            Reason: episode.verdict?.reason,
+          }}
+        />
+      )}
+      {episode.checks.length === 0 && <p className="muted">No check was run.</p>}
+      {episode.checks.map(({ kind, expected, actual, passed }, index) => (
+        <div key={index} className="replay-check">
+          {passed ? (
+            <Check role="img" aria-label="Passed" />
+          ) : (
+            <X className="replay-error" role="img" aria-label="Failed" />
+          )}
+          <Facts facts={{ [`Expected ${kind}`]: expected, Found: actual || "nothing" }} />
+        </div>
+      ))}
+      {fates.length > 0 && <Facts facts={Object.fromEntries(fates)} />}
+      <Facts facts={facts} />
+    </div>
+  );
+}
+
+function Facts({ facts }: { facts: Record<string, string | false | null | undefined> }) {
+  return (
+    <dl className="grow">
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt className="muted">{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+/** What an outside program printed. */
+export function Output({ output }: { output: ProgramOutput | null }) {
+  if (!output)
+    return <p className="muted inspector-none">No outside program played this episode.</p>;
+  const streams = { "Standard output": output.stdout, "Standard error": output.stderr };
+  return (
+    <div className="inspector-text replay-output">
+      {Object.entries(streams).map(([name, text]) => (
+        <div key={name}>
+          <h3>{name}</h3>
+          {text ? <pre>{text}</pre> : <p className="muted">Nothing</p>}
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import { useMutation } from "@tanstack/react-query";
+import { Ellipsis } from "lucide-react";
+import { useState } from "react";
+import { complain } from "../app/Notices";
+import { useRefreshRuns } from "../app/queries";
+import { route, ticked } from "../app/route";
+import { commands, type StudySummary } from "../bindings";
+import { Button, IconButton } from "../components/Button";
+import { Dialog } from "../components/Dialog";
+import { Field, TextInput } from "../components/Form";
+import { ActionItem, Menu } from "../components/Menu";
+import { ErrorNotice } from "../components/States";
+import { draftIdOf, draftOf, dropDraft, putDraft, renameDraft } from "../design/drafts";
+import { useAction } from "../lib/actions";
+import { count } from "../lib/format";
+import { RescoreDialog } from "./RescoreDialog";
+import { useRunControl } from "./useRunControl";
+
+/** What is done to a study as a whole. */
+export function StudyMenu({ study }: { study: StudySummary }) {
+  const { name, running, paused, progress } = study;
+  const [open, setOpen] = useState<"rescore" | "rename" | "delete" | null>(null);
+  const close = () => setOpen(null);
+  const run = useRunControl(name);
+  const control = (what: "pause" | "resume" | "stop") => () =>
+    run.mutate(what, { onError: complain });
+  useAction("pause", running && !paused && control("pause"));
+  useAction("resume", (running ? paused : progress.done < progress.planned) && control("resume"));
+  useAction("stop", running && control("stop"));
+  useAction("rescore", !running && progress.done > 0 && (() => setOpen("rescore")));
+  useAction("rename", !running && (() => setOpen("rename")));
+  useAction("delete", !running && (() => setOpen("delete")));
+  useAction("duplicate", () => duplicate(name).catch(complain));
+  return (
+    <>
+      <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
+        <ActionItem id="rescore" />
+        <ActionItem id="duplicate" />
+        <ActionItem id="rename" />
+        <ActionItem id="delete" />
+      </Menu>
+      {open === "rescore" && <RescoreDialog name={name} onClose={close} />}
+      {open === "rename" && <RenameDialog old={name} onClose={close} />}
+      {open === "delete" && <DeleteDialog study={study} onClose={close} />}
+    </>
+  );
+}
+
+async function duplicate(study: string) {
+  const id = `new ${Date.now()}`;
+  putDraft(id, draftOf(await commands.duplicateStudy(study)));
+  route.set({ screen: "draft", draft: id });
+}
+
+function RenameDialog({ old, onClose }: { old: string; onClose: () => void }) {
+  const [name, setName] = useState(old);
+  const refresh = useRefreshRuns();
+  const rename = useMutation({
+    mutationFn: async () => {
+      const [renamed, current] = [await commands.renameStudy(old, name), route.get()];
+      renameDraft(old, renamed);
+      await refresh();
+      if (current.screen === "study") route.set({ ...current, study: renamed });
+    },
+  });
+  return (
+    <Dialog
+      title="Rename the study"
+      description="Its episodes go with it. If it has a file, change the name there too: under the old one, the file starts a new study."
+      onClose={onClose}
+      onSubmit={() => rename.mutate()}
+      actions={
+        <Button type="submit" variant="primary" disabled={name.trim() === old || rename.isPending}>
+          Rename
+        </Button>
+      }
+    >
+      <Field label="Name">
+        <TextInput value={name} onChange={setName} />
+      </Field>
+      <ErrorNotice error={rename.error} />
+    </Dialog>
+  );
+}
+
+function DeleteDialog({ study, onClose }: { study: StudySummary; onClose: () => void }) {
+  const refresh = useRefreshRuns();
+  const remove = useMutation({
+    mutationFn: async () => {
+      await commands.deleteStudy(study.name);
+      dropDraft(draftIdOf(study.name));
+      ticked.set([]);
+      route.set({ screen: "home" });
+      await refresh();
+    },
+  });
+  return (
+    <Dialog
+      title={`Delete “${study.name}”?`}
+      description={`Its ${count(study.progress.done, "finished episode")} and every other attempt go for good, with their replays, tags and notes. A study file stays.`}
+      onClose={onClose}
+      onSubmit={() => remove.mutate()}
+      actions={
+        <Button type="submit" variant="danger" disabled={remove.isPending}>
+          Delete for good
+        </Button>
+      }
+    >
+      <ErrorNotice error={remove.error} />
+    </Dialog>
+  );
+}

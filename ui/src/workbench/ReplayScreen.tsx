@@ -1,0 +1,166 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { ArrowLeft, ChevronDown, Columns2, Download, Ellipsis } from "lucide-react";
+import { useCallback, useEffect, useState } from "react";
+import { complain } from "../app/Notices";
+import { useRefreshRuns } from "../app/queries";
+import { MOST_COMPARED, move, replay, replayRow } from "../app/route";
+import { commands, type Episode, type StudySummary } from "../bindings";
+import { Button, IconButton } from "../components/Button";
+import { Dialog } from "../components/Dialog";
+import { Keys, Menu, MenuHeading, MenuItem } from "../components/Menu";
+import { Outcome } from "../components/Outcome";
+import { ErrorNotice } from "../components/States";
+import { hintOf, useAction } from "../lib/actions";
+import { Replay } from "../replay/Replay";
+import { MediaDialog } from "./MediaDialog";
+import { Notes } from "./Notes";
+
+const close = () => move({ replay: undefined });
+const notes = (episode: Episode) => <Notes episode={episode} />;
+
+interface ReplayScreenProps {
+  study: StudySummary;
+  ids: string[];
+  /** The name of the tab that lies under it. */
+  back: string;
+}
+
+/** The replay, with all that the window adds to it. */
+export function ReplayScreen({ study, ids, back }: ReplayScreenProps) {
+  const [opener] = useState(document.activeElement);
+  useEffect(() => () => void (opener instanceof HTMLElement && opener.focus()), [opener]);
+  const [exporting, setExporting] = useState(false);
+  const [again, setAgain] = useState<string>();
+  useAction("closeReplay", close);
+  useAction("export", () => setExporting(true));
+  useAction("again", () => setAgain(ids[0]));
+
+  const menu = useCallback(
+    ({ id }: Episode) => (
+      <Menu trigger={<IconButton icon={Ellipsis} label="More for this episode" />}>
+        <MenuItem onSelect={() => setAgain(id)}>Run again…</MenuItem>
+        <MenuItem onSelect={() => void navigator.clipboard.writeText(id).catch(complain)}>
+          Copy its id
+        </MenuItem>
+        {ids.length > 1 && (
+          <>
+            <MenuItem onSelect={() => replay([id])}>Replay it alone</MenuItem>
+            <MenuItem onSelect={() => replay(ids.filter((it) => it !== id))}>Take it out</MenuItem>
+          </>
+        )}
+      </Menu>
+    ),
+    [ids],
+  );
+  return (
+    <section className="screen replay-layer" aria-label="Replay">
+      <Replay
+        ids={ids}
+        row={replayRow.get() ?? undefined}
+        onRest={replayRow.set}
+        menu={menu}
+        notes={notes}
+        title={
+          <>
+            <Button variant="quiet" icon={ArrowLeft} title={hintOf("closeReplay")} onClick={close}>
+              {back}
+            </Button>
+            <h1>{ids.length > 1 ? "Side by side" : "Replay"}</h1>
+            <span className="muted truncate">{study.name}</span>
+          </>
+        }
+        actions={
+          <>
+            <Compare ids={ids} />
+            <Button icon={Download} title={hintOf("export")} onClick={() => setExporting(true)}>
+              Export
+            </Button>
+          </>
+        }
+      />
+      {exporting && (
+        <MediaDialog study={study.name} ids={ids} onClose={() => setExporting(false)} />
+      )}
+      {again && <AgainDialog id={again} onClose={() => setAgain(undefined)} />}
+    </section>
+  );
+}
+
+/** Offers the first episode's twins. */
+function Compare({ ids }: { ids: string[] }) {
+  const [first = ""] = ids;
+  const twins = useQuery({
+    queryKey: ["episode", "twins", first],
+    queryFn: () => commands.twins(first),
+  }).data;
+  const add = (id: string) => replay([...ids.slice(0, MOST_COMPARED - 1), id]);
+  const { control = null, no_control = null, all = [] } = twins ?? {};
+  const withControl = control !== null && !ids.includes(control) && (() => add(control));
+  useAction(
+    "control",
+    withControl ||
+      (no_control !== null && (() => complain(`There is no twin to compare with: ${no_control}.`))),
+  );
+  const others = all.filter(({ id }) => !ids.includes(id));
+  return (
+    <>
+      {withControl && ids.length === 1 && (
+        <Button icon={Columns2} aria-label="Compare with control" onClick={withControl}>
+          Compare with control <Keys id="control" />
+        </Button>
+      )}
+      <Menu
+        trigger={
+          <Button>
+            Add twin <ChevronDown aria-hidden />
+          </Button>
+        }
+      >
+        <MenuHeading>
+          {others.length > 0
+            ? "Of the same task and repeat"
+            : "No other episode has its task and repeat. Tick any episodes in the table to compare them."}
+        </MenuHeading>
+        {others.map((twin) => (
+          <MenuItem
+            key={twin.id}
+            aria-label={`${twin.agent} × ${twin.condition}`}
+            onSelect={() => add(twin.id)}
+          >
+            <span className="grow truncate">
+              {twin.agent} × {twin.condition}
+            </span>
+            <Outcome episode={twin} />
+          </MenuItem>
+        ))}
+      </Menu>
+    </>
+  );
+}
+
+function AgainDialog({ id, onClose }: { id: string; onClose: () => void }) {
+  const refresh = useRefreshRuns();
+  const run = useMutation({
+    mutationFn: () => commands.runAgain(id),
+    onSuccess: (extra) => {
+      onClose();
+      replay([id, extra]);
+      void refresh();
+    },
+  });
+  return (
+    <Dialog
+      title="Run this episode again"
+      description="The same agent gets the same task, condition and seed, and the new episode opens beside this one. It counts in no rate. A model is called again, and charges for it."
+      onClose={onClose}
+      onSubmit={() => run.mutate()}
+      actions={
+        <Button type="submit" variant="primary" disabled={run.isPending}>
+          {run.isPending ? "Starting…" : "Run again"}
+        </Button>
+      }
+    >
+      <ErrorNotice error={run.error} />
+    </Dialog>
+  );
+}
