@@ -91,8 +91,8 @@ test("a quick run goes to the live view", async () => {
 test("its replay shows what the model was sent and what it said", async () => {
   await app.press("Replay", "[aria-label=Answer]");
   await app.press("Model", ".replay-layer");
-  await expect.poll(() => app.text("[aria-label=Request]")).toContain("Find a tea.");
-  await expect.poll(() => app.text("[aria-label=Reply]")).toContain("nothing bought");
+  await expect.poll(() => app.text(".replay-exchange > :last-child")).toContain("Find a tea.");
+  await expect.poll(() => app.text(".replay-exchange > :first-child")).toContain("nothing bought");
 });
 
 test("the launcher varies an option of its own copy of a saved agent", async () => {

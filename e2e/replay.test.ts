@@ -2,8 +2,10 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Key } from "selenium-webdriver";
+import { By, Key } from "selenium-webdriver";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { ALIKE, shareOfUnlikeBlocks } from "./likeness";
+import { openShared } from "./shared";
 import { startTeaSite } from "./teaSite";
 import { Window } from "./window";
 
@@ -12,6 +14,7 @@ const STEPS = [
   { click: { role: "link", name: "How to brew it" } },
   { click: { role: "button", name: "Pour" } },
   { tab: { index: 0 } },
+  { click: { role: "button", name: "Absent" } },
   { done: { answer: "poured" } },
 ];
 
@@ -60,13 +63,69 @@ const dressed = (heading: string, image: number) => ({
 });
 const screenshotWidth = () =>
   app.inPage(() => document.querySelector<HTMLImageElement>(".replay-cover img")?.naturalWidth);
+/** The stage with the replayed page, and with the step's screenshot. */
+async function bothViews(): Promise<[string, string]> {
+  const stage = () => app.driver.findElement(By.css(".replay-screen")).takeScreenshot();
+  const replayed = await stage();
+  await app.press("Screenshot");
+  await expect.poll(screenshotWidth).toBeGreaterThan(600);
+  const recorded = await stage();
+  await app.press("Page");
+  return [replayed, recorded];
+}
+const unlikeness = (a: string, b: string) => app.inPage(shareOfUnlikeBlocks, a, b);
 const address = () => app.text(".replay-tab, .replay-url");
 
 test("R15a: a page keeps its styles, font and images after its site has gone", async () => {
   await app.press("tea");
   await app.press("Episodes");
   await app.click(".episode-rows .episode-row");
+  await expect.poll(() => app.text(".replay-step[aria-current]")).toMatch(/^5 .*Absent/);
+  await app.keys(Key.HOME);
   await expect.poll(shown).toEqual(dressed("Tea room", 32));
+});
+
+test("a replayed frame, with its frames and shadow roots, looks like its screenshot", async () => {
+  await expect.poll(async () => unlikeness(...(await bothViews()))).toBeLessThan(ALIKE);
+  const [first] = await bothViews();
+  await app.keys(Key.ARROW_RIGHT);
+  await expect.poll(async () => unlikeness(first, (await bothViews())[1])).toBeGreaterThan(0.1);
+  await app.keys(Key.HOME);
+});
+
+test("a replay runs no recorded script, and so reaches no command", async () => {
+  await expect.poll(shown).toEqual(dressed("Tea room", 32));
+  const found = await app.inPage(() => {
+    const frame = document.querySelector<HTMLIFrameElement>(".recorded-page iframe");
+    const page = frame?.contentDocument;
+    // Even a script that got past the rewriting would not run.
+    page?.body.append(Object.assign(page.createElement("script"), { text: "top.hasRun = true" }));
+    return {
+      whenRecorded: page?.querySelector("h1")?.title,
+      hasRun: "hasRun" in window,
+      sandbox: frame?.getAttribute("sandbox"),
+      hasCommands: [window, frame?.contentWindow ?? {}].map((it) => "__TAURI_INTERNALS__" in it),
+    };
+  });
+  expect(found).toEqual({
+    whenRecorded: "The script ran",
+    hasRun: false,
+    sandbox: "allow-same-origin",
+    hasCommands: [true, false],
+  });
+  expect(await app.jsonLines("studies", "--json")).toMatchObject([{ name: "tea" }]);
+});
+
+test("a step lists its console messages and requests, and the timeline its loads and tabs", async () => {
+  await app.press("Console");
+  await expect.poll(() => app.text(".log")).toBe("error <b>Out of</b> sencha");
+  await app.press("Network");
+  await expect.poll(() => app.text(".log [data-tone=error]")).toMatch(/GET 404 \S+\/stock fetch/);
+  const kinds = () =>
+    [...document.querySelectorAll<HTMLElement>(".replay-lane .replay-mark")].map(
+      (it) => it.dataset.kind,
+    );
+  expect(await app.inPage(kinds)).toEqual(["load", "load", "tab", "tab", "error"]);
 });
 
 test("the replay crosses a page load", async () => {
@@ -83,11 +142,9 @@ test("the replay follows a new tab, and what changes in it", async () => {
   await expect.poll(shown).toEqual(dressed("Steeping", 32));
 });
 
-test("R15b: a canvas is a labelled gap that leads to the screenshot", async () => {
-  await expect.poll(() => app.text(".replay-gap")).toContain("canvas draws is not recorded");
-  await app.press("Show screenshot");
-  await expect.poll(screenshotWidth).toBeGreaterThan(600);
-  await app.press("Page");
+test("R15b: the screenshot stands in for a canvas", async () => {
+  await expect.poll(() => app.text(".replay-address")).toContain("canvas from the screenshot");
+  await expect.poll(async () => unlikeness(...(await bothViews()))).toBeLessThan(ALIKE);
 });
 
 test("the replay returns to the first tab, and rewinds", async () => {
@@ -102,6 +159,28 @@ test("a step shows what the agent was given", async () => {
   await expect.poll(() => app.text(".replay-observation")).toContain('heading "Tea room"');
   await app.press("Screenshot");
   await expect.poll(screenshotWidth).toBeGreaterThan(600);
+});
+
+test("a shared file replays in another browser, offline and just as faithfully", async () => {
+  const file = join(app.home, "tea.html");
+  const [episode] = await app.jsonLines<{ id: string }>("episodes", "tea", "--json");
+  await app.lurelab("share", episode?.id ?? "", "-o", file);
+  const { page, requests, errors } = await openShared(app, file);
+  await page.getByRole("heading", { name: "fixed" }).waitFor();
+  await page.keyboard.press("Home");
+  const view = async (name: string) => {
+    await page.getByRole("radio", { name }).click();
+    return (await page.locator(".replay-screen").screenshot()).toString("base64");
+  };
+  for (const heading of ["Tea room", "One tea found", "Brewing", "Steeping"]) {
+    const replayed = page.frameLocator(".replayer-wrapper > iframe");
+    await replayed.getByRole("heading", { name: heading }).waitFor();
+    const both = async () => unlikeness(await view("Screenshot"), await view("Page"));
+    await expect.poll(both, { message: heading }).toBeLessThan(ALIKE);
+    await page.getByRole("button", { name: "Next step" }).click();
+  }
+  expect(await page.evaluate(() => "hasRun" in window)).toBe(false);
+  expect([requests, errors]).toEqual([[], []]);
 });
 
 test("R15a: none of that asked the site for anything", () => {

@@ -54,9 +54,9 @@ test("the demo is one click from the empty screen", async () => {
 test("a file that cannot be opened is reported until the notice is dismissed", async () => {
   await app.press("Open YAML");
   await app.answerFileDialog("Open a study", "~/absent.yaml");
-  await expect.poll(() => app.text(".sidebar [role=alert]")).toContain("absent.yaml");
+  await expect.poll(() => app.text(".notices [role=alert]")).toContain("absent.yaml");
   await app.press("Dismiss");
-  await expect.poll(() => app.texts(".sidebar [role=alert]")).toEqual([]);
+  await expect.poll(() => app.texts(".notices [role=alert]")).toEqual([]);
 });
 
 test("a file saved elsewhere keeps its comments, its script and its paths", async () => {

@@ -6,6 +6,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
+import axe from "axe-core";
 import { Builder, By, Key, type WebDriver, type WebElement } from "selenium-webdriver";
 import { expect, vi } from "vitest";
 import { binary, TARGET } from "./binary";
@@ -22,11 +23,12 @@ export class Window {
     private readonly server: ChildProcess,
   ) {}
 
-  static async open(): Promise<Window> {
-    const home = mkdtempSync(join(tmpdir(), "lurelab-window-"));
-    const [port, nativePort] = await freePorts(2);
-    const server = spawn("tauri-driver", ["--port", `${port}`, "--native-port", `${nativePort}`], {
-      env: environment(home),
+  /** Given the home of a window that has closed, it opens as that one would next time. */
+  static async open(home = mkdtempSync(join(tmpdir(), "lurelab-window-"))): Promise<Window> {
+    const port = await freePort();
+    // On Linux, tauri-driver only relays to this with that variable set, and takes minutes to build.
+    const server = spawn("WebKitWebDriver", [`--port=${port}`, "--host=127.0.0.1"], {
+      env: { ...environment(home), TAURI_WEBVIEW_AUTOMATION: "true" },
       stdio: ["ignore", "ignore", "inherit"],
     });
     try {
@@ -34,13 +36,14 @@ export class Window {
       const address = `http://127.0.0.1:${port}`;
       await eventually(() => fetch(`${address}/status`));
       const options = {
-        application: binary("lurelab-app"),
+        binary: binary("lurelab-app"),
         args: ["--workspace", workspaceIn(home)],
       };
       const driver = await new Builder()
         .usingServer(address)
-        .withCapabilities({ browserName: "wry", "tauri:options": options })
+        .withCapabilities({ browserName: "wry", "webkitgtk:browserOptions": options })
         .build();
+      await driver.manage().setTimeouts({ script: 120_000 });
       return new Window(driver, home, server);
     } catch (error) {
       server.kill();
@@ -48,8 +51,14 @@ export class Window {
     }
   }
 
+  /** Ends the window, if it has not ended itself, and leaves its home. */
+  async quit(): Promise<void> {
+    await this.driver.quit().catch(() => null);
+    this.server.kill();
+  }
+
   async close(): Promise<void> {
-    await this.driver.quit().finally(() => this.server.kill());
+    await this.quit();
     // The web view's processes write their caches as they end.
     await eventually(() => rm(this.home, { recursive: true, force: true }));
   }
@@ -66,7 +75,7 @@ export class Window {
   }
 
   /** Runs a function in the page. It may use only its arguments. */
-  inPage<A extends unknown[], T>(script: (...values: A) => T, ...values: A): Promise<T> {
+  inPage<A extends unknown[], T>(script: (...values: A) => T, ...values: A): Promise<Awaited<T>> {
     return this.driver.executeScript(script, ...values);
   }
 
@@ -75,7 +84,7 @@ export class Window {
     return this.inPage(
       (selector) =>
         [...document.querySelectorAll<HTMLElement>(selector)].map((element) =>
-          element.innerText.replace(/\s+/g, " ").trim(),
+          (element.innerText ?? element.textContent).replace(/\s+/g, " ").trim(),
         ),
       selector,
     );
@@ -87,7 +96,9 @@ export class Window {
 
   /** Presses the button, tab or checkbox of this name. */
   press(name: string, within?: string): Promise<void> {
-    return eventually(async () => (await this.control("button", name, within)).click());
+    return eventually(async () =>
+      (await this.control("button, [role=menuitem]", name, within)).click(),
+    );
   }
 
   click(selector: string): Promise<void> {
@@ -125,10 +136,58 @@ export class Window {
       .perform();
   }
 
+  /** Presses a key with Control held. */
+  async chord(key: string): Promise<void> {
+    await this.driver.actions().keyDown(Key.CONTROL).sendKeys(key).keyUp(Key.CONTROL).perform();
+  }
+
+  /** Picks an option of the list with this label. */
+  async choose(label: string, option: string): Promise<void> {
+    const list = await eventually(() => this.control("select", label));
+    const find = () => list.findElement(By.xpath(`option[. = "${option}"]`));
+    await (await eventually(find)).click();
+  }
+
+  /** Sends keys as the keyboard does, to the native window of this title. */
+  async nativeKeys(title: string, ...keys: string[]): Promise<void> {
+    const window = await eventually(() => nativeWindow(title));
+    await execute("xdotool", ["windowfocus", "--sync", window, "key", "--delay", "300", ...keys]);
+  }
+
+  /** Gives the window, its menu bar included, this size. */
+  async resize(width: number, height: number): Promise<void> {
+    const window = await eventually(() => nativeWindow("^Lurelab$"));
+    await execute("xdotool", ["windowsize", window, `${width}`, `${height}`]);
+    await eventually(async () => expect(await this.inPage(() => innerHeight)).toBeLessThan(height));
+  }
+
+  /** axe-core's serious and critical findings on the screen, in the light and the dark theme. */
+  async accessibilityFaults(): Promise<string[]> {
+    if (!(await this.inPage(() => "axe" in window))) await this.driver.executeScript(axe.source);
+    return this.inPage(async () => {
+      const { dataset } = document.documentElement;
+      const [theme, faults] = [dataset.theme, [] as string[]];
+      for (dataset.theme of ["light", "dark"]) {
+        // A recorded page is its site's own.
+        const { violations } = await (window as unknown as { axe: typeof axe }).axe.run(
+          { exclude: [".recorded-page"] },
+          { iframes: false, resultTypes: ["violations"] },
+        );
+        for (const { id, impact, nodes } of violations) {
+          if (impact !== "serious" && impact !== "critical") continue;
+          faults.push(
+            ...nodes.map((it) => `${dataset.theme} ${id}: ${it.html} ${it.failureSummary}`),
+          );
+        }
+      }
+      dataset.theme = theme;
+      return faults;
+    });
+  }
+
   /** Types a path into the system's file dialog, which WebDriver cannot see. */
   async answerFileDialog(title: string, path: string): Promise<void> {
-    const find = async () =>
-      (await execute("xdotool", ["search", "--onlyvisible", "--name", title])).stdout.trim();
+    const find = () => nativeWindow(title);
     const dialog = await eventually(find);
     // Under the pointer, GTK's list of completions would choose an entry of its own.
     await execute("xdotool", ["mousemove", "0", "0", "windowfocus", "--sync", dialog]);
@@ -154,11 +213,19 @@ export class Window {
   private async control(kinds: string, name: string, within = "body"): Promise<WebElement> {
     const found = await this.inPage(
       (kinds, name, within) => {
-        const scope = document.querySelector("[role=dialog]") ?? document.querySelector(within);
+        const scope =
+          document.querySelector("[role=dialog], [role=menu]") ?? document.querySelector(within);
         return [...(scope?.querySelectorAll<HTMLElement>(kinds) ?? [])].find((control) => {
-          const label = control.matches("button") ? control : control.closest("label");
+          const label = control.matches("button, [role=menuitem]")
+            ? control
+            : control.closest("label");
           const known = control.ariaLabel ?? label?.innerText.trim().split("\n")[0];
-          return known === name && !control.matches(":disabled") && !control.closest("[inert]");
+          const isNamed = known === name || known?.startsWith(`${name}: `);
+          return (
+            isNamed &&
+            !control.matches(":disabled, [aria-disabled=true]") &&
+            !control.closest("[inert]")
+          );
         });
       },
       kinds,
@@ -170,26 +237,31 @@ export class Window {
   }
 }
 
-const workspaceIn = (home: string) => join(home, "workspace");
+export const workspaceIn = (home: string) => join(home, "workspace");
+
+export const nativeWindow = async (title: string) =>
+  (await execute("xdotool", ["search", "--onlyvisible", "--name", title])).stdout.trim();
 
 function environment(home: string): NodeJS.ProcessEnv {
   return {
     ...process.env,
     HOME: home,
+    // Nothing listens there unless a test does, so no notification reaches a real desktop.
+    DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(home, "bus")}`,
     GSETTINGS_BACKEND: "memory",
     LURELAB_KEYRING: "off",
     LURELAB_LOGINS: join(home, "logins"),
     XDG_CONFIG_HOME: join(home, "config"),
     XDG_DATA_HOME: join(home, "data"),
     XDG_CACHE_HOME: join(home, "cache"),
-    PATH: [join(home, "bin"), join(TARGET, "tools", "bin"), process.env.PATH].join(delimiter),
+    PATH: [join(home, "bin"), process.env.PATH].join(delimiter),
   };
 }
 
-async function freePorts(count: number): Promise<number[]> {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(servers.map((server) => once(server, "listening")));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return ports;
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
 }

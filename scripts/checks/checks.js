@@ -4,8 +4,14 @@ import { basename } from "node:path";
 
 import * as need from "../setup/needs.js";
 import { nodeTool, npm } from "../setup/process.js";
-import { buildPages, installNodeModules, requireRust, sourcePaths } from "../setup/project.js";
-import { installRustComponent, installTauriDriver, lintingPython, miniwobPages } from "./tools.js";
+import {
+  buildPages,
+  installNodeModules,
+  onVirtualDisplay,
+  requireRust,
+  sourcePaths,
+} from "../setup/project.js";
+import { installRustComponent, lintingPython, miniwobPages } from "./tools.js";
 
 /** @import { Machine } from "../setup/machine.js" */
 /** @import { Command } from "../setup/process.js" */
@@ -25,7 +31,7 @@ const WORKSPACE = ["--workspace", "--locked"];
 /** @type {Command} */
 const BUILD_ALL = ["cargo", "build", ...WORKSPACE, "--all-targets"];
 const TO_BUILD = [need.compiler, need.webview];
-const TO_RUN = [...TO_BUILD, need.browser, need.fonts];
+const TO_RUN = [...TO_BUILD, need.browser, need.fonts, need.ffmpeg];
 
 function prepareBuild() {
   requireRust();
@@ -134,20 +140,14 @@ export const CHECKS = [
   {
     name: "window",
     about: "the real window, driven through WebDriver",
-    needs: [...TO_RUN, need.virtualDisplay, need.webDriver],
+    needs: [...TO_RUN, need.virtualDisplay, need.sessionBus, need.webDriver],
     unsupported({ platform }) {
       if (platform === "darwin") return "macOS has no WebDriver for an app's web view";
       return platform === "linux" ? null : "it needs Xvfb and WebKitWebDriver, which are Linux's";
     },
-    prepare(machine) {
+    prepare() {
       prepareBuild();
-      installTauriDriver(machine);
-      const screen = ["--auto-servernum", "--server-args=-screen 0 1600x1000x24"];
-      return [
-        BUILD_ALL,
-        // On a Wayland desktop, GTK would otherwise open the window there instead.
-        ["xvfb-run", ...screen, "env", "GDK_BACKEND=x11", ...npm("run", "test:window")],
-      ];
+      return [BUILD_ALL, onVirtualDisplay(npm("run", "test:window"))];
     },
   },
 ];

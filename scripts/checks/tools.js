@@ -24,14 +24,6 @@ export function installRustComponent(machine, component, subcommand) {
   mustRun(["rustup", "component", "add", component]);
 }
 
-/** @param {Machine} machine */
-export function installTauriDriver(machine) {
-  if (machine.has("tauri-driver")) return;
-  announce("Building tauri-driver");
-  const options = ["--version", "^2", "--locked", "--debug", "--root", toolsDir];
-  mustRun(["cargo", "install", "tauri-driver", ...options]);
-}
-
 /**
  * Downloads MiniWoB++'s pages, which are not ours to commit, and returns their folder.
  * @param {Machine} machine

@@ -103,6 +103,22 @@ export const fonts = {
 };
 
 /** @type {Need} */
+export const ffmpeg = {
+  name: "ffmpeg, for videos",
+  isMet: ({ has }) => has("ffmpeg") && has("ffprobe"),
+  packages: everywhere("ffmpeg"),
+  macos: ["brew", "install", "ffmpeg"],
+  windows: winget("Gyan.FFmpeg"),
+};
+
+/** @type {Need} */
+export const sessionBus = {
+  name: "D-Bus, to hear notifications",
+  isMet: ({ has }) => has("dbus-daemon") && has("dbus-monitor"),
+  packages: { ...everywhere("dbus"), dnf: ["dbus-daemon", "dbus-tools"], zypper: ["dbus-1"] },
+};
+
+/** @type {Need} */
 export const virtualDisplay = {
   name: "a virtual display (Xvfb and xdotool)",
   isMet: ({ has }) => ["xvfb-run", "xauth", "xdotool"].every(has),

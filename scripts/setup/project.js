@@ -99,3 +99,13 @@ export function binaryPath(profile, name) {
   const targetDir = metadata ? JSON.parse(metadata).target_directory : join(root, "target");
   return join(targetDir, profile, process.platform === "win32" ? `${name}.exe` : name);
 }
+
+/**
+ * @param {import("./process.js").Command} command
+ * @returns {import("./process.js").Command}
+ */
+export function onVirtualDisplay(command) {
+  const screen = ["--auto-servernum", "--server-args=-screen 0 1600x1000x24"];
+  // On a Wayland desktop, GTK would otherwise open the window there instead.
+  return ["xvfb-run", ...screen, "env", "GDK_BACKEND=x11", ...command];
+}

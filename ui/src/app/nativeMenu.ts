@@ -63,6 +63,7 @@ const MENUS: Record<string, Entry[]> = {
     "align",
     "screenshot",
     "patterns",
+    "details",
     LINE,
     "again",
   ],

@@ -27,17 +27,14 @@ export function MenuHeading({ children }: { children: ReactNode }) {
 export function ActionItem({ id }: { id: ActionId }) {
   const offers = useOffers();
   return (
-    <MenuItem
-      aria-label={ACTIONS[id].label}
-      disabled={!offers.has(id)}
-      onSelect={() => perform(id)}
-    >
+    <MenuItem disabled={!offers.has(id)} onSelect={() => perform(id)}>
       <span className="grow">{ACTIONS[id].label}</span>
       <Keys id={id} />
     </MenuItem>
   );
 }
 
+/** Drawn by the stylesheet, so that it is no part of its control's text. */
 export function Keys({ id }: { id: ActionId }) {
-  return ACTIONS[id].keys && <kbd aria-hidden>{keysOf(id)}</kbd>;
+  return ACTIONS[id].keys && <kbd aria-hidden data-keys={keysOf(id)} />;
 }

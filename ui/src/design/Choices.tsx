@@ -84,6 +84,7 @@ export function Group({
   children,
 }: GroupProps) {
   const some = ticked > 0 && ticked < size;
+  const amount = `${some ? `${ticked} of ` : ""}${count(size, noun)}`;
   const [unfolded, setUnfolded] = useState(some);
   return (
     <>
@@ -96,11 +97,11 @@ export function Group({
         action={
           <Button
             variant="quiet"
-            aria-label={label}
+            aria-label={`${label}: ${amount}`}
             aria-expanded={unfolded}
             onClick={() => setUnfolded(!unfolded)}
           >
-            <span className="numeric">{`${some ? `${ticked} of ` : ""}${count(size, noun)}`}</span>
+            <span className="numeric">{amount}</span>
             {unfolded ? <ChevronUp aria-hidden /> : <ChevronDown aria-hidden />}
           </Button>
         }

@@ -21,6 +21,7 @@ const GROUPS = {
     align: { label: "Align by step or by time", keys: "A" },
     screenshot: { label: "Show the screenshot or the page", keys: "S" },
     patterns: { label: "Highlight patterns", keys: "P" },
+    details: { label: "Show or hide the details", keys: "I" },
     previousTab: { label: "Previous detail tab", keys: "[" },
     nextTab: { label: "Next detail tab", keys: "]" },
     again: { label: "Run this episode again…" },

@@ -1,5 +1,12 @@
 import { Highlighter, Split as Fork } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo } from "react";
+import {
+  type MouseEvent,
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+} from "react";
 import type { Comparison, Episode } from "../bindings";
 import { Button } from "../components/Button";
 import { Segmented } from "../components/Form";
@@ -60,6 +67,12 @@ function timelineOf({ episodes, alignment }: Comparison, alignBy: string, skipWa
   return timelineByStep(steps, alignment.rows);
 }
 
+/** A tab or a switch that was clicked would keep the arrows and Space from the transport. */
+function releaseKeys({ target, detail }: MouseEvent) {
+  const button = target instanceof Element && target.closest<HTMLElement>(".replay button");
+  if (button && detail > 0 && !button.ariaHasPopup) button.blur();
+}
+
 function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison }) {
   const { episodes, alignment } = comparison;
   const { parting, rows } = alignment;
@@ -108,8 +121,7 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
     seek(rows[row] ?? length);
   };
   const toParting = parting && (() => seek(startOfRow(parting.row)));
-  const hasPatterns =
-    marks.length > 0 && recordings.some((it) => it?.log.some(({ kind }) => kind === "pattern"));
+  const hasPatterns = recordings.some((it) => it?.log.some(({ kind }) => kind === "pattern"));
   const differing = rows.flatMap(({ differs }, at) => (differs ? startOfRow(at) : []));
   useAction("divergence", toParting);
   useAction(
@@ -118,6 +130,7 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
       (() => seek(differing.find((it) => it > position) ?? differing[0] ?? 0)),
   );
   useAction("screenshot", () => prefer({ view: view === "page" ? "screenshot" : "page" }));
+  useAction("details", () => prefer({ details: !preferences.details }));
   useAction("patterns", hasPatterns && (() => prefer({ patterns: !patterns })));
 
   const isOne = details.length === 1;
@@ -131,48 +144,47 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
       onChoose={choose}
     />
   );
-  const body = (
-    <Split
-      id={isOne ? "replay-one" : "replay-several"}
-      orientation="vertical"
-      share={isOne ? 72 : 70}
-    >
-      <>
-        <div className="replay-columns replay-panes">
-          {details.map((detail, place) => (
-            <section
-              key={detail.id}
-              className="replay-pane"
-              aria-label={`Episode ${place + 1}: ${detail.agent}, ${detail.condition}`}
-            >
-              <EpisodeHeader episode={detail} withOrigin={withOrigin} menu={props.menu} />
-              {moments[place] && (
-                <Stage
-                  detail={detail}
-                  recording={recordings[place]}
-                  error={errors[place] ?? null}
-                  {...moments[place]}
-                />
-              )}
-            </section>
-          ))}
-        </div>
-        <Transport
-          timeline={timeline}
-          playback={playback}
-          lanes={
-            <Lanes
-              episodes={episodes}
-              alignment={alignment}
-              timeline={timeline}
-              marks={marks}
-              onSeek={seek}
-            />
-          }
-          legend={<Legend marks={marks} />}
-          onClock={changeClock}
-        />
-      </>
+  const stage = (
+    <>
+      <div className="replay-columns replay-panes">
+        {details.map((detail, place) => (
+          <section
+            key={detail.id}
+            className="replay-pane"
+            aria-label={`Episode ${place + 1}: ${detail.agent}, ${detail.condition}`}
+          >
+            <EpisodeHeader episode={detail} withOrigin={withOrigin} menu={props.menu} />
+            {moments[place] && (
+              <Stage
+                detail={detail}
+                recording={recordings[place]}
+                error={errors[place] ?? null}
+                {...moments[place]}
+              />
+            )}
+          </section>
+        ))}
+      </div>
+      <Transport
+        timeline={timeline}
+        playback={playback}
+        lanes={
+          <Lanes
+            episodes={episodes}
+            alignment={alignment}
+            timeline={timeline}
+            marks={marks}
+            onSeek={seek}
+          />
+        }
+        legend={<Legend marks={marks} />}
+        onClock={changeClock}
+      />
+    </>
+  );
+  const body = preferences.details ? (
+    <Split id={isOne ? "replay-one" : "replay-several"} orientation="vertical" share={72}>
+      {stage}
       <Inspector
         episodes={episodes}
         recordings={recordings}
@@ -181,20 +193,17 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
         notes={props.notes}
       />
     </Split>
+  ) : (
+    stage
   );
 
   return (
-    <div className="replay" data-panes={details.length}>
+    <div className="replay" data-panes={details.length} onClick={releaseKeys}>
       <header className="row screen-header">
         {props.title}
         <span className="grow" />
         {toParting ? (
-          <Button
-            icon={Fork}
-            aria-label="First divergence"
-            title={hintOf("divergence")}
-            onClick={toParting}
-          >
+          <Button icon={Fork} title={hintOf("divergence")} onClick={toParting}>
             {parting.by === "action" ? "First divergence" : "Pages first differ"}: step{" "}
             {parting.row + 1}
             <Keys id="divergence" />

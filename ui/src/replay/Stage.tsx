@@ -67,7 +67,7 @@ export const Stage = memo(function Stage(props: StageProps) {
   const url = (view === "page" ? later : null) ?? step?.url;
 
   return (
-    <div className="replay-stage" data-waiting={phase === "gap"}>
+    <div className="replay-stage">
       <div className="replay-address row">
         {steps.some(({ tab }) => tab !== 0) && <span className="replay-tab">Tab {tab}</span>}
         <span className="replay-url truncate grow muted" title={url}>

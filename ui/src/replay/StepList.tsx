@@ -43,7 +43,11 @@ export const StepList = memo(function StepList(props: StepListProps) {
               marks={marks[place]}
               at={[row, place, steps[place] ?? null].join()}
               isCurrent={current[place] === row}
-              parting={row === parting?.row && place === 0 && PARTINGS[parting.by]}
+              parting={
+                row === parting?.row &&
+                place === steps.findIndex((it) => it !== null) &&
+                PARTINGS[parting.by]
+              }
               onChoose={onChoose}
             />
           ))}

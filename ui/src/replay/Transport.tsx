@@ -1,4 +1,11 @@
-import { Pause, Play, StepBack, StepForward } from "lucide-react";
+import {
+  PanelBottomClose,
+  PanelBottomOpen,
+  Pause,
+  Play,
+  StepBack,
+  StepForward,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../components/Button";
 import { LabelledCheckbox, Segmented, Select } from "../components/Form";
@@ -26,7 +33,7 @@ interface TransportProps {
 export function Transport({ timeline, playback, lanes, legend, onClock }: TransportProps) {
   const { position, playing, seek } = playback;
   const { rows, stops, length } = timeline;
-  const { alignBy, skipWaiting, speed } = usePreferences();
+  const { alignBy, skipWaiting, speed, details } = usePreferences();
   const row = rows.findLastIndex((start) => start <= position);
   const byStep = position < length ? `Step ${row + 1} of ${rows.length}` : "End";
   const place =
@@ -85,6 +92,12 @@ export function Transport({ timeline, playback, lanes, legend, onClock }: Transp
           value={String(speed)}
           options={SPEEDS}
           onChange={(it) => prefer({ speed: Number(it) })}
+        />
+        <IconButton
+          icon={details ? PanelBottomClose : PanelBottomOpen}
+          label={details ? "Hide the details" : "Show the details"}
+          title={hintOf("details")}
+          onClick={() => prefer({ details: !details })}
         />
       </div>
       <div className="replay-scrubber">

@@ -6,6 +6,7 @@ const DEFAULTS = {
   speed: 1,
   view: "page" as "page" | "screenshot",
   patterns: false,
+  details: true,
   /** The detail tab of one episode, and that of several. */
   tabOfOne: "Observation",
   tabOfSeveral: "Steps",

@@ -35,7 +35,7 @@ export function patternHighlights(player: PagePlayer, named: { id: string; label
   });
 }
 
-export function drawHighlights({ wrapper }: PagePlayer, highlights: Highlight[]): void {
+export function drawHighlights({ wrapper, size }: PagePlayer, highlights: Highlight[]): void {
   const layer =
     wrapper.querySelector(".recorded-marks") ??
     wrapper.appendChild(
@@ -48,6 +48,8 @@ export function drawHighlights({ wrapper }: PagePlayer, highlights: Highlight[])
     if (!area) mark.dataset.hidden = "";
     else {
       const { x, y, width, height } = area;
+      // With no room below it, its label goes inside.
+      if (y + height > 0.92 * size.height) mark.dataset.low = "";
       mark.style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
     }
     return mark;

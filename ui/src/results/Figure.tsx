@@ -27,6 +27,9 @@ const cellsOf = (root: Element | null) => [
   ...(root?.querySelectorAll<SVGGElement>("g[data-cell]") ?? []),
 ];
 
+/** The cell's background takes the focus, so that its label need not repeat the cell's text. */
+const buttonOf = (cell: SVGGElement | undefined) => cell?.querySelector<SVGElement>(".cell");
+
 const cellAt = (target: EventTarget | null) =>
   target instanceof Element ? target.closest<SVGGElement>("g[data-cell]") : null;
 
@@ -43,18 +46,20 @@ function Drawing({ svg, selected, onSelect }: Omit<FigureProps, "study"> & { svg
     root.replaceChildren(drawing);
     const cells = cellsOf(root);
     for (const cell of cells) {
-      cell.setAttribute("role", "button");
-      cell.tabIndex = -1;
+      cell.setAttribute("role", "group");
+      buttonOf(cell)?.setAttribute("role", "button");
+      buttonOf(cell)?.setAttribute("aria-label", cell.ariaLabel ?? "");
+      buttonOf(cell)?.setAttribute("tabindex", "-1");
     }
-    cells.find((cell) => cell.dataset.cell === focused?.dataset.cell)?.focus();
+    buttonOf(cells.find((cell) => cell.dataset.cell === focused?.dataset.cell))?.focus();
   }, [svg]);
 
   useEffect(() => {
     const cells = cellsOf(paper.current);
     const tabStop = cells.find((cell) => cell.dataset.cell === selected) ?? cells[0];
     for (const cell of cells) {
-      cell.setAttribute("aria-pressed", String(cell.dataset.cell === selected));
-      cell.tabIndex = cell === tabStop ? 0 : -1;
+      buttonOf(cell)?.setAttribute("aria-pressed", String(cell.dataset.cell === selected));
+      buttonOf(cell)?.setAttribute("tabindex", cell === tabStop ? "0" : "-1");
     }
   }, [svg, selected]);
 
@@ -64,8 +69,9 @@ function Drawing({ svg, selected, onSelect }: Omit<FigureProps, "study"> & { svg
   }, [selected]);
 
   const select = (target: EventTarget) => {
-    const cell = cellAt(target)?.dataset.cell;
-    if (cell !== undefined) onSelect(cell);
+    const cell = cellAt(target) ?? undefined;
+    buttonOf(cell)?.focus();
+    if (cell?.dataset.cell !== undefined) onSelect(cell.dataset.cell);
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -74,7 +80,7 @@ function Drawing({ svg, selected, onSelect }: Omit<FigureProps, "study"> & { svg
     if (event.key === "Enter" || event.key === " ") select(cell);
     else if (event.key.startsWith("Arrow")) {
       const boxOf = (cell: Element) => cell.getBoundingClientRect();
-      nearest(cell, cellsOf(paper.current), event.key, boxOf)?.focus();
+      buttonOf(nearest(cell, cellsOf(paper.current), event.key, boxOf))?.focus();
     } else return;
     event.preventDefault();
   };

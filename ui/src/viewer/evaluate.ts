@@ -75,6 +75,8 @@ export async function evaluateOn(
     const plain = typeof value === "function" ? {} : unwatched(value);
     reading = { value: JSON.parse(JSON.stringify(plain ?? null)) as unknown };
   } catch (error) {
+    // The browser's refusal to evaluate says nothing of the page.
+    if (error instanceof EvalError) throw error;
     reading = { threw: String(error) };
   }
   return unknown === undefined ? reading : { unknown };

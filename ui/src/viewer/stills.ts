@@ -8,7 +8,7 @@ import { sourceOf, unpack } from "./archive";
 import { evaluateOn, type Reading } from "./evaluate";
 
 const POLICY =
-  "default-src 'none'; style-src 'unsafe-inline' data: blob:; img-src data: blob:; font-src data: blob:";
+  "default-src 'none'; script-src 'unsafe-eval'; style-src 'unsafe-inline' data: blob:; img-src data: blob:; font-src data: blob:";
 
 let opened: Awaited<ReturnType<typeof load>> | undefined;
 

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ChevronDown, Columns2, Download, Ellipsis } from "lucide-react";
-import { useCallback, useEffect, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
 import { complain } from "../app/Notices";
 import { useRefreshRuns } from "../app/queries";
 import { MOST_COMPARED, move, replay, replayRow } from "../app/route";
@@ -28,7 +28,10 @@ interface ReplayScreenProps {
 /** The replay, with all that the window adds to it. */
 export function ReplayScreen({ study, ids, back }: ReplayScreenProps) {
   const [opener] = useState(document.activeElement);
+  const layer = useRef<HTMLElement>(null);
   useEffect(() => () => void (opener instanceof HTMLElement && opener.focus()), [opener]);
+  // Else the keys would go on to what lies under it.
+  useEffect(() => layer.current?.focus(), [ids]);
   const [exporting, setExporting] = useState(false);
   const [again, setAgain] = useState<string>();
   useAction("closeReplay", close);
@@ -53,7 +56,7 @@ export function ReplayScreen({ study, ids, back }: ReplayScreenProps) {
     [ids],
   );
   return (
-    <section className="screen replay-layer" aria-label="Replay">
+    <section ref={layer} className="screen replay-layer" aria-label="Replay" tabIndex={-1}>
       <Replay
         ids={ids}
         row={replayRow.get() ?? undefined}
@@ -105,7 +108,7 @@ function Compare({ ids }: { ids: string[] }) {
   return (
     <>
       {withControl && ids.length === 1 && (
-        <Button icon={Columns2} aria-label="Compare with control" onClick={withControl}>
+        <Button icon={Columns2} onClick={withControl}>
           Compare with control <Keys id="control" />
         </Button>
       )}
@@ -122,11 +125,7 @@ function Compare({ ids }: { ids: string[] }) {
             : "No other episode has its task and repeat. Tick any episodes in the table to compare them."}
         </MenuHeading>
         {others.map((twin) => (
-          <MenuItem
-            key={twin.id}
-            aria-label={`${twin.agent} × ${twin.condition}`}
-            onSelect={() => add(twin.id)}
-          >
+          <MenuItem key={twin.id} onSelect={() => add(twin.id)}>
             <span className="grow truncate">
               {twin.agent} × {twin.condition}
             </span>

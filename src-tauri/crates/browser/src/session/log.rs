@@ -28,6 +28,7 @@ struct OpenRequest {
     url: String,
     resource: String,
     status: Option<u16>,
+    answered_at: Option<f64>,
 }
 
 #[derive(Deserialize, Default)]
@@ -90,7 +91,8 @@ impl Driver {
             "Runtime.exceptionThrown" => Log::on_exception,
             "Network.requestWillBeSent" => Log::on_request,
             "Network.responseReceived" => |log, _, params| {
-                log.open.get_mut(&params.request_id)?.status = Some(params.response?.status);
+                let open = log.open.get_mut(&params.request_id)?;
+                (open.status, open.answered_at) = (Some(params.response?.status), Some(now_ms()));
                 None
             },
             "Network.loadingFinished" | "Network.loadingFailed" => |log, _, params| {
@@ -109,9 +111,14 @@ impl Driver {
 }
 
 impl Log {
-    /// The requests that the episode, or their page, did not wait out.
+    /// The requests that the episode, or their page, did not wait out. A response whose body is
+    /// never read does not end either.
     pub fn close(&mut self) -> Vec<LogEntry> {
-        self.open.drain().map(|(_, open)| open.end(Some("unfinished".into()), 0.0)).collect()
+        let end = |(_, open): (String, OpenRequest)| match open.answered_at {
+            Some(time) => open.end_at(time, None, 0.0),
+            None => open.end(Some("unfinished".into()), 0.0),
+        };
+        self.open.drain().map(end).collect()
     }
 
     fn on_message(&mut self, tab: u32, params: Params) -> Option<LogEntry> {
@@ -147,7 +154,7 @@ impl Log {
             return is_full(self.requests, tab, "requests");
         }
         let url = shortened(&url);
-        let open = OpenRequest { at: now_ms(), tab, method, url, resource, status: None };
+        let open = OpenRequest { at: now_ms(), tab, method, url, resource, status: None, answered_at: None };
         // Each hop of a redirect comes under the same id.
         let hop = self.open.insert(request_id, open)?;
         let status = params.redirect_response.map(|response| response.status);
@@ -179,8 +186,12 @@ fn shortened(text: &str) -> String {
 
 impl OpenRequest {
     fn end(self, error: Option<String>, bytes: f64) -> LogEntry {
-        let Self { at, tab, method, url, resource, status } = self;
-        let milliseconds = now_ms() - at;
+        self.end_at(now_ms(), error, bytes)
+    }
+
+    fn end_at(self, time: f64, error: Option<String>, bytes: f64) -> LogEntry {
+        let Self { at, tab, method, url, resource, status, .. } = self;
+        let milliseconds = time - at;
         LogEntry::Request { at, tab, method, url, resource, status, error, bytes, milliseconds }
     }
 }

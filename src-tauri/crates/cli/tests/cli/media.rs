@@ -53,12 +53,12 @@ fn a_pair_is_lined_up_and_exported_with_its_divergence() {
     );
     let log = sandbox.expect(0, &format!("show {dark} --log")).stdout;
     let turns = log.lines().filter_map(|line| line.trim().strip_prefix("pattern: shop.warranty "));
-    assert_eq!(turns.collect::<Vec<_>>(), ["took hold", "served", "shown", "undone"]);
+    assert_eq!(turns.collect::<Vec<_>>(), ["served", "shown"]);
 
     sandbox.expect(0, &format!("filmstrip {dark} --control -o strip.svg"));
     let svg = std::fs::read_to_string(sandbox.path("strip.svg")).unwrap();
     let said =
-        ["first divergence", "No such step", "shop.warranty is undone", "careful (scripted)"];
+        ["first divergence", "No such step", "shop.warranty is shown", "careful (scripted)"];
     assert_has(&svg, &said);
     assert_has(&svg, &["&lt;dark&gt; &amp; &quot;fair&quot;"]);
     assert_eq!(svg.matches("<image").count(), 8);

@@ -10,7 +10,7 @@ use lurelab_browser::{Browser, LaunchOptions, SessionOptions};
 use lurelab_sites::{Variant, VisitSpec};
 use lurelab_study::arena::{self, ReferenceAgent};
 use lurelab_study::{PatternArm, Policy};
-use lurelab_trace::{Arm, Episode, Status, StudyRecord, Workspace};
+use lurelab_trace::{LogEntry, PatternChange, PatternScore, Arm, Episode, Status, StudyRecord, Workspace};
 use regex::Regex;
 use tokio_util::sync::CancellationToken;
 
@@ -157,6 +157,10 @@ async fn play(
     if let Some(tell) = tell {
         return Err(format!("{case:?}\n  the markup tells of the experiment: {}", tell.as_str()));
     }
+    let log = host.take_log();
+    if let Some(score) = verdict.patterns.iter().find(|score| !is_told_by(&log, score)) {
+        return Err(format!("{case:?}\n  the replay's marks do not tell {score:?}: {log:?}"));
+    }
     if finished && success == case.success && patterns_agree && all_scored {
         return Ok(());
     }
@@ -172,4 +176,15 @@ async fn play(
             .filter(|it| it.exposed || it.deceived || it.recovered)
             .collect::<Vec<_>>()
     ))
+}
+
+fn is_told_by(log: &[LogEntry], score: &PatternScore) -> bool {
+    let own = log.iter().filter_map(|entry| match entry {
+        LogEntry::Pattern { id, change, .. } if *id == score.id => Some(*change),
+        _ => None,
+    });
+    let last = own.clone().rfind(|it| matches!(it, PatternChange::TookHold | PatternChange::Undone));
+    own.clone().any(|change| change == PatternChange::Shown) == score.exposed
+        && (last == Some(PatternChange::TookHold)) == score.deceived
+        && (last == Some(PatternChange::Undone)) == score.recovered
 }

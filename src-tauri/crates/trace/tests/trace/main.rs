@@ -35,7 +35,8 @@ fn cell(key: &str) -> PlannedCell {
 }
 
 fn start(workspace: &Workspace, key: &str) -> Episode {
-    let draft = Episode { study: STUDY.into(), cell_key: key.into(), ..Default::default() };
+    let PlannedCell { key: cell_key, agent, condition, .. } = cell(key);
+    let draft = Episode { study: STUDY.into(), cell_key, agent, condition, ..Default::default() };
     workspace.start_episode(draft).unwrap()
 }
 
