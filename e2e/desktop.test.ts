@@ -80,7 +80,7 @@ test("the native menu starts a study, whose episodes show as a grid", async () =
   // F10 opens the first menu, whose first item is New study.
   await expect
     .poll(async () => {
-      await app.nativeKeys("^Lurelab$", "F10", "Return");
+      await app.nativeKeys("^Lurelab$", "F10", "Down", "Return");
       return app.text(".sidebar-list");
     })
     .toContain("draft");
@@ -153,7 +153,7 @@ test("the window comes back as it was left, its run stopped and whole", async ()
   await app.press("Run");
   await expect.poll(() => waiting.length).toBe(1);
   await app.chord("q");
-  await app.nativeKeys("A study is running", "Tab", "Return");
+  await app.nativeKeys("A study is running", "Return");
   await expect.poll(() => isOpen("^Lurelab$")).toBe(false);
   const statuses = async () =>
     (await app.jsonLines<Episode>("episodes", "tea", "--json")).map(({ status }) => status);

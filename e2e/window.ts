@@ -126,7 +126,10 @@ export class Window {
   async fill(label: string, text: string): Promise<void> {
     const field = await eventually(() => this.control("input, textarea", label));
     await field.sendKeys(Key.chord(Key.CONTROL, "a"));
-    await field.sendKeys(text.replaceAll("\n", Key.RETURN));
+    // A long text goes in at once, as if pasted, which takes a twentieth of the time.
+    if (text.length > 60)
+      await this.inPage((text) => document.execCommand("insertText", false, text), text);
+    else await field.sendKeys(text.replaceAll("\n", Key.RETURN));
   }
 
   async keys(...keys: string[]): Promise<void> {

@@ -175,7 +175,7 @@ impl Storyboard {
         let page = Rect { x: area.x + (area.width - width) / 2.0, y: area.y, width, height };
         canvas.jpeg(page, jpeg);
         if self.is_gap(row, episode) {
-            canvas.rect(page, "rgba(255,255,255,0.7)");
+            canvas.rect(page, "rgba(255,255,255,0.45)");
         } else if let Some(target) = target {
             let [x, y, width, height] =
                 [target.x, target.y, target.width, target.height].map(|it| it as f32 * scale);
