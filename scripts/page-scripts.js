@@ -74,6 +74,7 @@ const BANNERS = {
 /** @type {import("esbuild").BuildOptions & {write: false}} */
 const COMMON = { bundle: true, minify: true, write: false, format: "iife", target: "chrome120" };
 
+/** @type {Promise<{outputFiles: import("esbuild").OutputFile[]}>[]} */
 const bundles = Object.entries(BANNERS).map(([world, banner]) =>
   build({
     ...COMMON,

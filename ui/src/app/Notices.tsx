@@ -11,6 +11,7 @@ import { Stored, useStored } from "../lib/stored";
 import { route, showStudy } from "./route";
 
 const MOST_ENDINGS = 3;
+const SHOWN_MS = 30_000;
 const endings = new Stored<RunEnding[]>(sessionStorage, "endings", []);
 const complaint = new Stored<string | null>(sessionStorage, "complaint", null);
 
@@ -29,6 +30,12 @@ export function Notices() {
   useEffect(() => {
     if (watched !== null && ended.some(({ study }) => study === watched)) forget(watched);
   }, [watched, ended]);
+  useEffect(() => {
+    // Good news goes by itself, once somebody is there to see it.
+    const expire = () => document.hasFocus() && endings.set(ended.filter((it) => !it.complete));
+    const timer = ended.some((it) => it.complete) ? setInterval(expire, SHOWN_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [ended]);
   useEffect(() => {
     const listening = events.runEnded.listen(({ payload }) => {
       forget(payload.study);

@@ -34,6 +34,11 @@ export function Progress({ study, live }: { study: StudySummary; live: LiveStudy
             {live.budget !== null && ` of ${dollars(live.budget)}`} spent
           </span>
         )}
+        {live.unpriced && live.dollars === 0 && live.budget === null && (
+          <span className="muted" title="Give the agent a price to see what the study spends">
+            Cost unknown
+          </span>
+        )}
         {live.state === "running" && (
           <span className="muted numeric">{timeLeft(live.seconds_left)}</span>
         )}

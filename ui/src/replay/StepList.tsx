@@ -22,15 +22,15 @@ interface StepListProps {
 
 /** The steps of all the episodes, lined up in columns. */
 export const StepList = memo(function StepList(props: StepListProps) {
-  const { episodes, alignment, marks, onChoose } = props;
+  const { episodes, alignment, marks, onChoose, current: chosen } = props;
   const { rows, parting } = alignment;
-  const current = props.current.split(",").map(Number);
+  const current = chosen.split(",").map(Number);
   const ends = episodes.map(({ detail }) => detail.steps.length);
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
     const row = list.current?.querySelector("[aria-current]")?.parentElement;
     row?.scrollIntoView({ block: "nearest" });
-  }, [props.current]);
+  }, [chosen]);
 
   return (
     <ol ref={list} className="replay-steps" aria-label="Steps" tabIndex={0}>

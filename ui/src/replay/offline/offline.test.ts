@@ -177,7 +177,7 @@ describe("events", () => {
     const resized = mutation({
       attributes: [{ id: 6, attributes: { height: "90", style: null } }],
     });
-    expect(decodeURIComponent(last(...page))).toMatch(/width="640" height="150".*screenshot/);
+    expect(decodeURIComponent(last(...page))).toMatch(/width="640" height="150".*canvas/i);
     expect(decodeURIComponent(last(...page, resized))).toMatch(/width="640" height="90"/);
   });
 

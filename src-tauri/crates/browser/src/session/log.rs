@@ -154,7 +154,15 @@ impl Log {
             return is_full(self.requests, tab, "requests");
         }
         let url = shortened(&url);
-        let open = OpenRequest { at: now_ms(), tab, method, url, resource, status: None, answered_at: None };
+        let open = OpenRequest {
+            at: now_ms(),
+            tab,
+            method,
+            url,
+            resource,
+            status: None,
+            answered_at: None,
+        };
         // Each hop of a redirect comes under the same id.
         let hop = self.open.insert(request_id, open)?;
         let status = params.redirect_response.map(|response| response.status);

@@ -10,7 +10,9 @@ use lurelab_browser::{Browser, LaunchOptions, SessionOptions};
 use lurelab_sites::{Variant, VisitSpec};
 use lurelab_study::arena::{self, ReferenceAgent};
 use lurelab_study::{PatternArm, Policy};
-use lurelab_trace::{LogEntry, PatternChange, PatternScore, Arm, Episode, Status, StudyRecord, Workspace};
+use lurelab_trace::{
+    Arm, Episode, LogEntry, PatternChange, PatternScore, Status, StudyRecord, Workspace,
+};
 use regex::Regex;
 use tokio_util::sync::CancellationToken;
 
@@ -183,7 +185,8 @@ fn is_told_by(log: &[LogEntry], score: &PatternScore) -> bool {
         LogEntry::Pattern { id, change, .. } if *id == score.id => Some(*change),
         _ => None,
     });
-    let last = own.clone().rfind(|it| matches!(it, PatternChange::TookHold | PatternChange::Undone));
+    let last =
+        own.clone().rfind(|it| matches!(it, PatternChange::TookHold | PatternChange::Undone));
     own.clone().any(|change| change == PatternChange::Shown) == score.exposed
         && (last == Some(PatternChange::TookHold)) == score.deceived
         && (last == Some(PatternChange::Undone)) == score.recovered
