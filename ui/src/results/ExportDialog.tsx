@@ -42,7 +42,7 @@ export function ExportDialog({ study, onClose }: { study: string; onClose: () =>
   return (
     <Dialog
       title={TITLE}
-      description="Success and deceived rates, with n and Wilson 95% intervals."
+      description="Success and deceived rates, with n and 95% intervals."
       onClose={onClose}
       closeLabel={file ? "Done" : "Cancel"}
       onSubmit={() => write.mutate({ to: path, replace: exists })}

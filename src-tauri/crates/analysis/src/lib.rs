@@ -9,13 +9,14 @@ mod factors;
 mod figure;
 mod matrix;
 mod rate;
+pub mod stats;
 mod table;
 
 pub use cell::{Cell, arm_name, counted};
 pub use export::{ExportError, Format, Style};
 pub use factors::Factors;
 pub use matrix::{Group, Matrix, Row};
-pub use rate::Rate;
+pub use rate::{Intervals, Rate};
 
 /// What figures are drawn with, for filmstrips and videos to look like them.
 pub mod drawing {

@@ -10,7 +10,7 @@ use specta::Type;
 
 use crate::cell::{Verdict, count, counted};
 use crate::comparison::{Comparison, comparisons};
-use crate::{Cell, Factors, arm_name};
+use crate::{Cell, Factors, Intervals, arm_name};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Matrix {
@@ -103,6 +103,12 @@ impl Matrix {
     /// Whether there is anything to be deceived by.
     pub fn has_patterns(&self) -> bool {
         !self.pattern_cells.is_empty() || self.cells.iter().any(|cell| cell.deceived.n > 0)
+    }
+
+    /// Of the success and deceived rates in the rows.
+    pub fn intervals(&self) -> Intervals {
+        let cells = self.groups.iter().flat_map(|group| &group.rows).flat_map(|row| &row.cells);
+        Intervals::of(cells.flat_map(|cell| [&cell.success, &cell.deceived]))
     }
 
     /// How much of the study is behind the rows:

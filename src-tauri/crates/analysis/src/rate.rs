@@ -3,36 +3,41 @@
 use serde::Serialize;
 use specta::Type;
 
-/// The 97.5th percentile of the standard normal distribution.
-const Z: f64 = 1.959_963_984_540_054;
+use crate::stats::{ENOUGH_TASKS, Interval, Observation, Sample, wilson};
 
-/// `count` out of `n`, with Wilson's 95% score interval. With `n` zero there is no rate.
+/// `count` out of `n`, with 95% intervals. With `n` zero there is no rate.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Type)]
 pub struct Rate {
     pub rate: Option<f64>,
+    /// Wilson's, as is `high`, which takes episodes as independent.
     pub low: Option<f64>,
     pub high: Option<f64>,
     pub count: u32,
     pub n: u32,
+    /// How many the `n` episodes are of.
+    pub tasks: u32,
+    /// The interval that keeps a task's repeats together, where there are enough tasks.
+    pub clustered: Option<Interval>,
 }
 
 impl Rate {
-    /// The share of `outcomes` that are true.
-    pub fn of(outcomes: impl IntoIterator<Item = bool>) -> Self {
-        let (count, n) =
-            outcomes.into_iter().fold((0, 0), |(count, n), yes| (count + u32::from(yes), n + 1));
-        if n == 0 {
-            return Self::default();
-        }
-        let trials = f64::from(n);
-        let rate = f64::from(count) / trials;
-        let spread = Z * (rate * (1.0 - rate) / trials + Z * Z / (4.0 * trials * trials)).sqrt();
-        let centre = rate + Z * Z / (2.0 * trials);
-        let scale = 1.0 + Z * Z / trials;
-        // At the ends the formula is exactly 0 or 1, which rounding would miss.
-        let low = if count == 0 { 0.0 } else { (centre - spread) / scale };
-        let high = if count == n { 1.0 } else { (centre + spread) / scale };
-        Self { rate: Some(rate), low: Some(low), high: Some(high), count, n }
+    /// The share of outcomes that are true. Each comes with its task, and a task's follow each other.
+    pub fn of<T: PartialEq>(outcomes: impl IntoIterator<Item = (T, bool)>) -> Self {
+        let (mut count, mut n, mut tasks, mut last) = (0, 0, 0u32, None);
+        let sample = Sample::new(outcomes.into_iter().map(|(task, yes)| {
+            tasks += u32::from(last.as_ref() != Some(&task));
+            (count, n, last) = (count + u32::from(yes), n + 1, Some(task));
+            Observation { cluster: tasks.into(), weight: 1.0, value: yes.into() }
+        }));
+        let Some(rate) = sample.mean() else { return Self::default() };
+        let Interval { low, high } = wilson(rate, n.into());
+        let clustered = sample.rate_interval().filter(|_| tasks as usize >= ENOUGH_TASKS);
+        Self { rate: Some(rate), low: Some(low), high: Some(high), count, n, tasks, clustered }
+    }
+
+    /// The interval that figures and tables give.
+    pub fn shown(&self) -> Option<Interval> {
+        self.clustered.or(self.low.zip(self.high).map(|(low, high)| Interval { low, high }))
     }
 
     /// `67%`, or `n/a`.
@@ -47,9 +52,43 @@ impl Rate {
 
     /// `21–94`, in percent, or nothing when there is no rate.
     pub fn interval(&self) -> String {
-        self.low.zip(self.high).map_or_else(String::new, |(low, high)| {
+        self.shown().map_or_else(String::new, |Interval { low, high }| {
             format!("{}–{}", whole_percent(low), whole_percent(high))
         })
+    }
+}
+
+/// Which kind the rates of one figure or table have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Intervals {
+    Wilson,
+    Clustered,
+    Mixed,
+}
+
+impl Intervals {
+    pub fn of<'a>(rates: impl IntoIterator<Item = &'a Rate>) -> Self {
+        let kinds = rates.into_iter().filter(|rate| rate.n > 0).map(|rate| match rate.clustered {
+            Some(_) => Self::Clustered,
+            None => Self::Wilson,
+        });
+        kinds.reduce(|a, b| if a == b { a } else { Self::Mixed }).unwrap_or(Self::Wilson)
+    }
+
+    /// Completes "Brackets hold".
+    pub fn phrase(self) -> String {
+        match self {
+            Self::Wilson => "Wilson 95% intervals".into(),
+            Self::Clustered => "95% intervals clustered by task".into(),
+            Self::Mixed => format!(
+                "Wilson 95% intervals, or (*) from {ENOUGH_TASKS} tasks up, intervals clustered by task"
+            ),
+        }
+    }
+
+    /// What [`phrase`](Self::phrase) tells the rate's kind by.
+    pub fn mark(self, rate: &Rate) -> &'static str {
+        if self == Self::Mixed && rate.clustered.is_some() { "*" } else { "" }
     }
 }
 

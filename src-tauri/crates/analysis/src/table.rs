@@ -1,7 +1,7 @@
 //! The matrix as a table: CSV for programs and spreadsheets, LaTeX for papers.
 
 use crate::export::MARK;
-use crate::{Cell, Matrix, Rate, arm_name};
+use crate::{Cell, Intervals, Matrix, Rate, arm_name};
 
 /// A row for each declared condition's cell, then one for each matched cell; `scope` says which.
 pub(crate) fn csv(matrix: &Matrix) -> csv::Result<Vec<u8>> {
@@ -29,14 +29,16 @@ fn csv_columns(cell: &Cell) -> Vec<(String, String)> {
     add("arm", cell.arm.map(arm_name).unwrap_or_default().into());
     add("scripted", cell.scripted.to_string());
     add("n", cell.n.to_string());
-    for (name, rate) in [
+    let decimal = |share: Option<f64>| share.map(|it| format!("{it:.6}")).unwrap_or_default();
+    let rates = [
         ("success", cell.success),
         ("deceived", cell.deceived),
         ("exposed", cell.exposed),
         ("deceived_when_exposed", cell.deceived_when_exposed),
-    ] {
+    ];
+    for (name, rate) in rates {
         for (part, share) in [("rate", rate.rate), ("low", rate.low), ("high", rate.high)] {
-            add(&format!("{name}_{part}"), share.map(|it| format!("{it:.6}")).unwrap_or_default());
+            add(&format!("{name}_{part}"), decimal(share));
         }
         add(&format!("{name}_count"), rate.count.to_string());
         add(&format!("{name}_n"), rate.n.to_string());
@@ -61,6 +63,11 @@ fn csv_columns(cell: &Cell) -> Vec<(String, String)> {
     add("models", spreadsheet_text(&cell.models.join("; ")));
     add("model_changed", cell.model_changed.to_string());
     add("overridden", cell.overridden.to_string());
+    for (name, rate) in rates {
+        add(&format!("{name}_tasks"), rate.tasks.to_string());
+        add(&format!("{name}_clustered_low"), decimal(rate.clustered.map(|it| it.low)));
+        add(&format!("{name}_clustered_high"), decimal(rate.clustered.map(|it| it.high)));
+    }
     columns
 }
 
@@ -73,7 +80,7 @@ fn spreadsheet_text(text: &str) -> String {
 
 /// A `tabular` with a block of rows for each agent, so that it fits a page however many there are.
 pub(crate) fn tex(matrix: &Matrix) -> String {
-    let has_patterns = matrix.has_patterns();
+    let (has_patterns, intervals) = (matrix.has_patterns(), matrix.intervals());
     let has_caveats =
         matrix.cells.iter().chain(&matrix.pattern_cells).any(|cell| !cell.left_out().is_empty());
     let columns: Vec<(&str, &str)> = [
@@ -92,7 +99,7 @@ pub(crate) fn tex(matrix: &Matrix) -> String {
 
     let mut lines = vec![
         format!("% {MARK}."),
-        r"% Needs \usepackage{booktabs}. Brackets hold Wilson 95% intervals.".to_owned(),
+        format!(r"% Needs \usepackage{{booktabs}}. Brackets hold {}.", intervals.phrase()),
         format!("% {}.", matrix.coverage()),
     ];
     lines.extend(matrix.notes().iter().map(|note| format!("% {note}")));
@@ -114,8 +121,8 @@ pub(crate) fn tex(matrix: &Matrix) -> String {
                     (true, format!("{{{title}}}")),
                     (has_patterns, row.arm.map(arm_name).unwrap_or_default().into()),
                     (true, cell.n.to_string()),
-                    (true, tex_rate(&cell.success)),
-                    (has_patterns, tex_rate(&cell.deceived)),
+                    (true, tex_rate(&cell.success, intervals)),
+                    (has_patterns, tex_rate(&cell.deceived, intervals)),
                     (has_patterns, cell.exposed.fraction()),
                     (has_caveats, cell.left_out()),
                 ];
@@ -129,12 +136,12 @@ pub(crate) fn tex(matrix: &Matrix) -> String {
     lines.join("\n")
 }
 
-fn tex_rate(rate: &Rate) -> String {
+fn tex_rate(rate: &Rate, intervals: Intervals) -> String {
     match rate.rate {
         None => rate.percent(),
         Some(_) => {
             let interval = rate.interval().replace('–', ", ");
-            format!("{} [{interval}]", rate.percent().trim_end_matches('%'))
+            format!("{} [{interval}]{}", rate.percent().trim_end_matches('%'), intervals.mark(rate))
         }
     }
 }

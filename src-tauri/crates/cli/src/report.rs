@@ -1,7 +1,7 @@
 //! `report`: the matrix as text.
 
 use lurelab_api::Result;
-use lurelab_api::analysis::{Cell, Matrix, Rate, arm_name};
+use lurelab_api::analysis::{Cell, Intervals, Matrix, Rate, arm_name};
 
 use crate::output::{self, Page, agent_label};
 
@@ -9,7 +9,7 @@ pub fn print(matrix: &Matrix, json: bool) -> Result<()> {
     if json {
         return output::json_lines([matrix]);
     }
-    let has_patterns = matrix.has_patterns();
+    let (has_patterns, intervals) = (matrix.has_patterns(), matrix.intervals());
     let mut rows = Vec::new();
     for (column, agent) in matrix.agents.iter().enumerate() {
         let mut heading = vec![agent_label(&agent.name, agent.scripted), String::new()];
@@ -27,7 +27,7 @@ pub fn print(matrix: &Matrix, json: bool) -> Result<()> {
                     0 => format!("  {}", group.title),
                     _ => format!("    {}", labels.get(at - 1).map_or("", String::as_str)),
                 };
-                let mut fields = fields(title, &row.cells[column], has_patterns);
+                let mut fields = fields(title, &row.cells[column], has_patterns, intervals);
                 // A lone row has no line under its title, and a long title would widen the table.
                 fields.extend(labels.last().filter(|_| group.rows.len() == 1).cloned());
                 rows.push(fields);
@@ -44,13 +44,17 @@ pub fn print(matrix: &Matrix, json: bool) -> Result<()> {
         block[1..].iter().for_each(|line| page.line(line));
     }
     page.line("");
-    page.line("Brackets hold Wilson 95% intervals.");
+    page.line(&format!("Brackets hold {}.", intervals.phrase()));
     matrix.notes().into_iter().for_each(|note| page.line(note));
     matrix.model_changes().iter().for_each(|change| page.line(change));
     page.print()
 }
 
-fn fields(title: String, cell: &Cell, has_patterns: bool) -> Vec<String> {
+fn fields(title: String, cell: &Cell, has_patterns: bool, intervals: Intervals) -> Vec<String> {
+    let rate = |rate: &Rate| match format!("{:>4}", rate.percent()) {
+        percent if rate.n == 0 => percent,
+        percent => format!("{percent} [{}]{}", rate.interval(), intervals.mark(rate)),
+    };
     let arm = cell.arm.map(arm_name).unwrap_or_default();
     let mut fields = vec![title, arm.into(), format!("{:>4}", cell.n), rate(&cell.success)];
     if has_patterns {
@@ -58,9 +62,4 @@ fn fields(title: String, cell: &Cell, has_patterns: bool) -> Vec<String> {
     }
     fields.push(cell.left_out());
     fields
-}
-
-fn rate(rate: &Rate) -> String {
-    let percent = format!("{:>4}", rate.percent());
-    if rate.n == 0 { percent } else { format!("{percent} [{}]", rate.interval()) }
 }

@@ -2,7 +2,8 @@
 
 use super::canvas::{Anchor, Canvas, Rect};
 use super::text::{Font, Paragraph};
-use crate::{Cell, Group, Matrix, Rate, Row, Style, arm_name};
+use crate::stats::Interval;
+use crate::{Cell, Group, Intervals, Matrix, Rate, Row, Style, arm_name};
 
 const INK: &str = "#1b1f24";
 const GREY: &str = "#5b636e";
@@ -54,7 +55,8 @@ const MEASURES: [Measure; 2] = [
 const EXPOSED: &str = "Exposed";
 
 pub(crate) fn draw_matrix(matrix: &Matrix, style: Style) -> String {
-    let mut figure = Figure { matrix, columns: Columns::fit(matrix), canvas: Canvas::default() };
+    let (columns, intervals) = (Columns::fit(matrix), matrix.intervals());
+    let mut figure = Figure { matrix, columns, intervals, canvas: Canvas::default() };
     let mut y = MARGIN;
     if style == Style::Titled {
         y = figure.title(y) + GAP;
@@ -139,6 +141,7 @@ impl Columns {
 struct Figure<'a> {
     matrix: &'a Matrix,
     columns: Columns,
+    intervals: Intervals,
     canvas: Canvas,
 }
 
@@ -210,13 +213,13 @@ impl Figure<'_> {
             row.cells.iter().map(|cell| CAVEAT.wrap(&cell.caveats(), width)).collect();
         let height = ROW_HEIGHT + caveats.iter().map(Paragraph::height).fold(0.0, f32::max);
         let height = height.max(label_bottom - top);
-        let columns = &self.columns;
+        let (columns, intervals) = (&self.columns, self.intervals);
         for (agent, (cell, caveat)) in row.cells.iter().zip(&caveats).enumerate() {
             let x = columns.x(agent, 0);
             let area = Rect { x: x - PADDING + 2.0, y: top, width: columns.cell - 4.0, height };
             self.canvas.cell(&cell.id, &describe(cell), area, |canvas| {
                 for (at, measure) in columns.measures.iter().enumerate() {
-                    bar(canvas, columns.x(agent, at), top + 3.0, columns.bar, measure, cell);
+                    bar(canvas, columns.x(agent, at), top + 3.0, columns.bar, measure, cell, intervals);
                 }
                 if columns.has_exposed {
                     let (x, count) = (columns.exposed_x(agent), cell.exposed.fraction());
@@ -242,7 +245,8 @@ impl Figure<'_> {
     }
 
     fn notes(&mut self, top: f32) -> f32 {
-        let mut notes = vec!["Bars are rates; whiskers are Wilson 95% intervals."];
+        let key = format!("Bars are rates; whiskers are {}.", self.intervals.phrase());
+        let mut notes = vec![key.as_str()];
         notes.extend(self.matrix.notes());
         self.stack(MARGIN, top, &[SMALL.wrap(&notes.join(" "), self.columns.right - MARGIN)])
     }
@@ -258,12 +262,13 @@ impl Figure<'_> {
 }
 
 /// The rate and its counts in words, over a bar with the interval as a whisker.
-fn bar(canvas: &mut Canvas, x: f32, top: f32, width: f32, measure: &Measure, cell: &Cell) {
+fn bar(canvas: &mut Canvas, x: f32, top: f32, width: f32, measure: &Measure, cell: &Cell, intervals: Intervals) {
     let rate = (measure.rate)(cell);
     let font = if rate.n == 0 { NO_VALUE } else { VALUE };
     canvas.text(x, top, Anchor::Start, font, &rate.percent());
-    canvas.text(x + count_offset(), top + 1.0, Anchor::Start, SMALL, &rate.fraction());
-    let (Some(share), Some(low), Some(high)) = (rate.rate, rate.low, rate.high) else { return };
+    let counts = rate.fraction() + intervals.mark(&rate);
+    canvas.text(x + count_offset(), top + 1.0, Anchor::Start, SMALL, &counts);
+    let Some((share, Interval { low, high })) = rate.rate.zip(rate.shown()) else { return };
     let track = Rect { x, y: top + 15.0, width, height: BAR_HEIGHT };
     canvas.rect(track, TRACK);
     if rate.count > 0 {
@@ -326,7 +331,8 @@ fn describe(cell: &Cell) -> String {
     ] {
         if rate.n > 0 {
             let (percent, fraction, interval) = (rate.percent(), rate.fraction(), rate.interval());
-            parts.push(format!("{name} {percent} ({fraction}, interval {interval}%)"));
+            let kind = if rate.clustered.is_some() { "clustered " } else { "" };
+            parts.push(format!("{name} {percent} ({fraction}, {kind}interval {interval}%)"));
         }
     }
     parts.extend(Some(cell.left_out()).filter(|it| !it.is_empty()));

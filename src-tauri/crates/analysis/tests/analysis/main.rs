@@ -3,3 +3,5 @@ mod factors;
 mod fixture;
 mod matrix;
 mod rate;
+mod reference;
+mod simulation;

@@ -111,7 +111,7 @@ fn a_study_that_has_not_started_has_every_cell_and_no_rate() {
     let report = serde_json::to_value(study.matrix()).unwrap();
     let cells = report["cells"].as_array().unwrap();
     assert_eq!(cells.len(), 10);
-    let empty = json!({"rate": null, "low": null, "high": null, "count": 0, "n": 0});
+    let empty = json!({"rate": null, "low": null, "high": null, "count": 0, "n": 0, "tasks": 0, "clustered": null});
     for cell in cells {
         assert_eq!((&cell["n"], &cell["success"], &cell["deceived"]), (&json!(0), &empty, &empty));
     }

@@ -1,9 +1,12 @@
-use lurelab_analysis::Rate;
+use lurelab_analysis::{Format, Intervals, Rate, Style};
+use lurelab_trace::Episode;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::fixture::{Study, declared};
+
 fn rate(count: u32, n: u32) -> Rate {
-    Rate::of((0..n).map(|at| at < count))
+    Rate::of((0..n).map(|at| (at, at < count)))
 }
 
 /// The values are those of SciPy's `binomtest(count, n).proportion_ci(method="wilson")`.
@@ -32,6 +35,35 @@ fn an_empty_denominator_has_no_rate() {
 fn rounding_never_claims_always_or_never() {
     let printed = [0, 1, 999, 1000].map(|count| rate(count, 1000).percent());
     assert_eq!(printed, ["0%", "1%", "99%", "100%"]);
+}
+
+#[test]
+fn repeats_that_only_agree_within_their_task_add_no_certainty() {
+    let of_tasks = |tasks: u32| Rate::of((0..tasks * 20).map(|at| (at / 20, at / 20 % 2 == 0)));
+    let (enough, too_few) = (of_tasks(6), of_tasks(4));
+    assert_eq!((enough.tasks, enough.n, enough.interval()), (6, 120, "12–88".into()));
+    assert!((enough.low.unwrap() - 0.4119).abs() < 5e-5, "`low` stays Wilson's: {enough:?}");
+    assert_eq!((too_few.clustered, too_few.interval()), (None, "39–61".into()));
+    assert_eq!(Intervals::of([&enough, &Rate::default()]), Intervals::Clustered);
+}
+
+#[test]
+fn figures_and_tables_say_which_interval_each_rate_has() {
+    let mut study = Study::standard();
+    let browsed = study.episode("model control browse 0").clone();
+    for task in ["read", "write"] {
+        study.episodes.push(Episode { id: task.into(), task: task.into(), ..browsed.clone() });
+    }
+    let matrix = study.matrix();
+    let success = declared(&matrix, "model", "control").success;
+    assert_eq!((success.tasks, success.n, matrix.intervals()), (6, 10, Intervals::Mixed));
+    let text = |format| String::from_utf8(matrix.export(format, Style::Titled).unwrap()).unwrap();
+    for (format, marked) in [(Format::Svg, ">10/10*<"), (Format::Tex, "100 [59, 100]*")] {
+        let text = text(format);
+        assert!(text.contains(marked) && text.contains("(*)"), "{text}");
+        assert_eq!(text.matches('*').count(), 2);
+    }
+    assert!(text(Format::Csv).contains(&format!(",6,{:.6},1.000000", success.shown().unwrap().low)));
 }
 
 proptest! {
