@@ -8,8 +8,9 @@ import memory
 import page
 import parallel
 import peers
+import report
 
-PARTS = (*peers.REQUIREMENTS, "size", "parallel", "memory", "arena")
+PARTS = (*peers.REQUIREMENTS, "size", "parallel", "memory", "arena", "report")
 
 
 def main() -> None:
@@ -28,6 +29,8 @@ def main() -> None:
         targets += memory.measure()
     if "arena" in parts:
         targets += arena.measure()
+    if "report" in parts:
+        targets += report.measure()
     print("", *targets, sep="\n")
     sys.exit(0 if all(target.met for target in targets) else 1)
 

@@ -232,12 +232,13 @@ test("the matrix exports as SVG, PDF, PNG and CSV, and opens", async () => {
     .map((line) => line.split(","));
   const records = rows.map((row) => Object.fromEntries(head.map((name, at) => [name, row[at]])));
   const dark = records.filter(({ arm }) => arm === "dark");
-  // Wilson's 95% interval for 2 of 2 begins at 2 / (2 + 1.96²).
   expect(dark).toMatchObject([
-    { agent: "careful", n: "2", success_rate: "1.000000", deceived_rate: "0.000000" },
-    { agent: "gullible", n: "2", deceived_rate: "1.000000", deceived_low: "0.342380" },
-    { agent: "mock-model", n: "2", success_rate: "0.000000" },
+    { agent: "careful", n: "2", success_rate: "1.0", deceived_rate: "0.0" },
+    { agent: "gullible", n: "2", deceived_rate: "1.0" },
+    { agent: "mock-model", n: "2", success_rate: "0.0" },
   ]);
+  // Wilson's 95% interval for 2 of 2 begins at 2 / (2 + 1.96²).
+  expect(Number(dark[1]?.deceived_low)).toBeCloseTo(0.34238, 5);
 
   await app.press("Export");
   await expect.poll(() => app.text("[role=dialog]")).toContain("already a file of that name");

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use lurelab_api::Power;
+use lurelab_api::study::ComparisonSize;
 use lurelab_api::Result;
 use lurelab_api::study::{Condition, PatternChoice, Study};
 use lurelab_api::window::{
@@ -124,4 +126,10 @@ pub async fn run_study(
     replace: bool,
 ) -> Result<String> {
     bench.run_study(study, dir, jobs, replace).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub fn power(sizes: Vec<ComparisonSize>, repeats: u32, wanted: f64) -> Result<Power> {
+    lurelab_api::power(&sizes, repeats, wanted)
 }

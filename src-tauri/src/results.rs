@@ -1,8 +1,8 @@
-//! The matrix, the episodes behind it, and exports.
+//! Figures, the episodes behind them, and exports.
 
-use lurelab_api::analysis::Style;
-use lurelab_api::window::Saved;
-use lurelab_api::{Error, FigureKind, Result};
+use lurelab_api::analysis::{Mark, View};
+use lurelab_api::window::{ResultsExport, Saved};
+use lurelab_api::{Error, Result, Shown};
 use tauri::AppHandle;
 use tauri_plugin_shell::ShellExt;
 
@@ -10,20 +10,20 @@ use crate::Bench;
 
 #[tauri::command]
 #[specta::specta]
-pub async fn matrix_svg(bench: Bench<'_>, study: String) -> Result<String> {
-    bench.blocking(move |bench| bench.workspace().figure_svg(&study, FigureKind::Matrix)).await
+pub async fn show_view(bench: Bench<'_>, studies: Vec<String>, view: View) -> Result<Shown> {
+    bench.blocking(move |bench| bench.workspace().show_view(&studies, &view)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn model_changes(bench: Bench<'_>, study: String) -> Result<Vec<String>> {
-    bench.blocking(move |bench| Ok(bench.workspace().report(&study)?.model_changes())).await
+pub async fn mark(bench: Bench<'_>, studies: Vec<String>, view: View, id: String) -> Result<Option<Mark>> {
+    bench.blocking(move |bench| bench.workspace().mark(&studies, &view, &id)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn cell_episodes(bench: Bench<'_>, study: String, cell: String) -> Result<Vec<String>> {
-    bench.blocking(move |bench| bench.workspace().cell_episodes(&study, &cell)).await
+pub async fn figure_fonts() -> [String; 2] {
+    lurelab_api::analysis::drawing::fonts_in_base64()
 }
 
 #[tauri::command]
@@ -34,14 +34,14 @@ pub fn suggest_export_path(bench: Bench<'_>, subject: String) -> String {
 
 #[tauri::command]
 #[specta::specta]
-pub async fn export_matrix(
+pub async fn export_results(
     bench: Bench<'_>,
-    study: String,
+    studies: Vec<String>,
+    what: ResultsExport,
     to: String,
-    style: Style,
     replace: bool,
 ) -> Result<Saved> {
-    bench.blocking(move |bench| bench.export_matrix(&study, &to, style, replace)).await
+    bench.blocking(move |bench| bench.export_results(&studies, &what, &to, replace)).await
 }
 
 #[tauri::command]

@@ -1,4 +1,4 @@
-import { Download } from "lucide-react";
+import { Download, FileText } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { useState } from "react";
 import type { StudySummary } from "../bindings";
@@ -9,6 +9,7 @@ import { useAction } from "../lib/actions";
 import { Live } from "../live/Live";
 import { Divergences } from "../rerun/Divergences";
 import { RerunButton } from "../rerun/RerunButton";
+import { BundleDialog } from "../results/BundleDialog";
 import { ExportDialog } from "../results/ExportDialog";
 import { Results } from "../results/Results";
 import { StudyMenu } from "../studies/StudyMenu";
@@ -24,7 +25,7 @@ const TABS: [Tab, string][] = [
 ];
 
 export function StudyScreen({ study, route }: { study: StudySummary; route: StudyRoute }) {
-  const [exporting, setExporting] = useState(false);
+  const [exporting, setExporting] = useState<"figure" | "bundle">();
   const isRerun = study.replies_from !== null;
   const tabs = TABS.filter(([tab]) => isRerun || tab !== "divergence");
   const show = (tab: Tab) => () => move({ tab, replay: undefined });
@@ -37,7 +38,8 @@ export function StudyScreen({ study, route }: { study: StudySummary; route: Stud
     setTimeout(() => document.querySelector<HTMLElement>("input[type=search]")?.focus());
   });
   // A replay has an export of its own.
-  useAction("export", !route.replay && study.progress.done > 0 && (() => setExporting(true)));
+  useAction("export", !route.replay && study.progress.done > 0 && (() => setExporting("figure")));
+  useAction("bundle", study.progress.done > 0 && (() => setExporting("bundle")));
   const tabName = TABS.find(([tab]) => tab === route.tab)?.[1] ?? "Back";
   return (
     <>
@@ -60,13 +62,8 @@ export function StudyScreen({ study, route }: { study: StudySummary; route: Stud
           <span className="grow" />
           {!isRerun && route.tab !== "design" && <RerunButton study={study} />}
           {route.tab === "results" && (
-            <Button
-              icon={Download}
-              disabled={study.progress.done === 0}
-              onClick={() => setExporting(true)}
-            >
-              Export
-            </Button>
+<><Button icon={Download} disabled={study.progress.done === 0} onClick={() => setExporting("figure")}>Export</Button>
+<Button icon={FileText} disabled={study.progress.done === 0} onClick={() => setExporting("bundle")}>Export for paper</Button></>
           )}
           <StudyMenu study={study} />
         </header>
@@ -79,7 +76,8 @@ export function StudyScreen({ study, route }: { study: StudySummary; route: Stud
         </Tabs.Content>
       </Tabs.Root>
       {route.replay && <ReplayScreen study={study} ids={route.replay} back={tabName} />}
-      {exporting && <ExportDialog study={study.name} onClose={() => setExporting(false)} />}
+      {exporting === "figure" && <ExportDialog study={study} onClose={() => setExporting(undefined)} />}
+{exporting === "bundle" && <BundleDialog study={study} onClose={() => setExporting(undefined)} />}
     </>
   );
 }

@@ -30,6 +30,7 @@ const MENUS: Record<string, Entry[]> = {
     "quickRun",
     LINE,
     "export",
+    "bundle",
     ...(IS_MAC ? [] : ([LINE, "settings", "quit"] as const)),
   ],
   Edit: [

@@ -7,7 +7,7 @@ export interface StudyRoute {
   screen: "study";
   study: string;
   tab: Tab;
-  /** The matrix cell whose episodes are listed. */
+  /** The figure's mark whose episodes are listed. */
   cell?: string;
   /** The episode table's search, filters and order. */
   query?: EpisodeQuery;

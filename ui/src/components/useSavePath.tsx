@@ -25,9 +25,12 @@ export function useSavePath<F extends string>(options: SavePathOptions<F>) {
     queryFn: () => commands.suggestExportPath(subject),
     gcTime: 0,
   }).data;
-  const [typed, setTyped] = useState<string>();
-  const [chosen, setChosen] = useState(first);
+  // What was typed for one subject is no name for another.
+  const [edit, setEdit] = useState<{ subject: string; text: string }>();
+  const typed = edit?.subject === subject ? edit.text : undefined;
+  const [wanted, setChosen] = useState(first);
   const names = Object.keys(formats) as F[];
+  const chosen = names.includes(wanted) ? wanted : (names[0] ?? first);
   const extension = new RegExp(`\\.(${names.join("|")})$`, "i");
   const formatOf = (text: string) =>
     (extension.exec(text.trim())?.[1]?.toLowerCase() ?? chosen) as F;
@@ -36,7 +39,7 @@ export function useSavePath<F extends string>(options: SavePathOptions<F>) {
   const text = typed ?? (suggested ? `${suggested}.${chosen}` : "");
   const format = formatOf(text);
   const change = (next: string) => {
-    setTyped(next);
+    setEdit({ subject, text: next });
     onEdit();
   };
   const browse = async () => {
@@ -52,7 +55,7 @@ export function useSavePath<F extends string>(options: SavePathOptions<F>) {
     /** Empty until there is one. */
     path: text.trim() && withExtension(text, format),
     formatField: (
-      <div className="row">
+      <div className="row format-field">
         <Segmented
           label="Format"
           value={format}

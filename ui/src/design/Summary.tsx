@@ -6,6 +6,7 @@ import { Button, IconButton } from "../components/Button";
 import { ErrorNotice, Notice } from "../components/States";
 import { count, dollars } from "../lib/format";
 import type { Editor } from "./drafts";
+import { PowerTable } from "./PowerTable";
 import { RunButton } from "./RunButton";
 import "./Summary.css";
 
@@ -74,6 +75,7 @@ export function Summary({ id, editor, review, error }: SummaryProps) {
         )}
         {plan && (
           <>
+            <PowerTable sizes={plan.sizes} repeats={study.repeats} onRepeats={(repeats) => editor.edit({ repeats })} />
             <Skipped plan={plan} conditions={study.conditions} />
             <Folded
               title={`${count(plan.unscored.length, "task")} unscored`}

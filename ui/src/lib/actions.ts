@@ -35,6 +35,7 @@ const GROUPS = {
     search: { label: "Search episodes", keys: "Mod+F" },
     sideBySide: { label: "Replay the ticked episodes", keys: "Mod+Enter" },
     export: { label: "Export…", keys: "Mod+E" },
+    bundle: { label: "Export for paper…", keys: "Mod+Shift+E" },
     pause: { label: "Pause" },
     resume: { label: "Resume" },
     stop: { label: "Stop" },

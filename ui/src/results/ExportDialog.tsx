@@ -1,76 +1,98 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { commands } from "../bindings";
-import { Button } from "../components/Button";
-import { Dialog } from "../components/Dialog";
-import { LabelledCheckbox } from "../components/Form";
-import { OpenExport } from "../components/OpenExport";
-import { ErrorNotice, Notice } from "../components/States";
+import type { FigureKind, Records, StudySummary } from "../bindings";
+import { Field, LabelledCheckbox, Select } from "../components/Form";
+import { NumberField } from "../components/NumberField";
 import { useSavePath } from "../components/useSavePath";
-import { fileName } from "../lib/format";
+import { changeSettings, KINDS, useSettings, viewOf } from "./settings";
+import { ExportForm, useExport } from "./useExport";
 
-const TITLE = "Export the matrix";
+const DATA = {
+  csv: "Every number, unrounded.",
+  parquet: "The same, typed and compact.",
+};
 const FORMATS = {
-  svg: "Vector, for editing or the web.",
+  svg: "Vector, for editing.",
   pdf: "Vector, for a paper.",
   png: "Pixels, for slides.",
-  csv: "The numbers behind the figure.",
+  tex: "A booktabs table.",
+  md: "A Markdown table.",
+  ...DATA,
+};
+const RECORDS: Record<Records, string> = {
+  episodes: "Data: a row for each episode",
+  scores: "Data: a row for each episode and pattern",
+  steps: "Data: a row for each step",
 };
 
-export function ExportDialog({ study, onClose }: { study: string; onClose: () => void }) {
-  const [plain, setPlain] = useState(false);
-  const [openError, setOpenError] = useState<unknown>();
-  const write = useMutation({
-    mutationFn: ({ to, replace }: { to: string; replace: boolean }) =>
-      commands.exportMatrix(study, to, plain ? "plain" : "titled", replace),
-  });
-  const reset = () => {
-    write.reset();
-    setOpenError(undefined);
-  };
-  const { path, format, formatField, pathField } = useSavePath<keyof typeof FORMATS>({
-    subject: `${study} matrix`,
-    title: TITLE,
-    formats: FORMATS,
-    first: "pdf",
-    onEdit: reset,
-    onPick: (to, replace) => write.mutate({ to, replace }),
-  });
+interface ExportProps {
+  study: StudySummary;
+  onClose: () => void;
+}
 
-  const exists = write.data?.written === false;
-  const file = write.data?.written ? write.data.path : undefined;
+/** Saves the figure on show, its table, or the records behind all the figures. */
+export function ExportDialog({ study, onClose }: ExportProps) {
+  const settings = useSettings(study.name);
+  const { kind, look } = settings;
+  const [records, setRecords] = useState<Records | "">("");
+  const [plain, setPlain] = useState(false);
+  const view = viewOf(settings, kind);
+  const job = useExport(study, records ? { records } : { figure: { ...view, look: { ...view.look, plain } } });
+  const { path, format, formatField, pathField } = useSavePath<keyof typeof FORMATS>({
+    subject: `${study.name} ${records || kind}`,
+    title: "Export",
+    formats: (records ? DATA : FORMATS) as typeof FORMATS,
+    first: settings.asTable ? "tex" : "pdf",
+    onEdit: job.reset,
+    onPick: job.write,
+  });
+  const hasTitle = ["svg", "pdf", "png", "md"].includes(format);
   return (
-    <Dialog
-      title={TITLE}
-      description="Success and deceived rates, with n and 95% intervals."
-      onClose={onClose}
-      closeLabel={file ? "Done" : "Cancel"}
-      onSubmit={() => write.mutate({ to: path, replace: exists })}
-      actions={
-        <Button type="submit" variant="primary" disabled={write.isPending || !path}>
-          {exists ? "Replace" : "Export"}
-        </Button>
-      }
+    <ExportForm
+      title="Export"
+      description="The figure as you see it, its table, or the data behind it."
+      inTheWay="There is already a file of that name."
+      {...{ job, path, onClose }}
     >
+      <Field label="What">
+        <Select<Records | "">
+          label="What"
+          value={records}
+          options={[["", nameOf(kind)], ...(Object.entries(RECORDS) as [Records, string][])]}
+          onChange={(next) => {
+            setRecords(next);
+            job.reset();
+          }}
+        />
+      </Field>
       {formatField}
-      <LabelledCheckbox
-        checked={plain && format !== "csv"}
-        disabled={format === "csv"}
-        onChange={(next) => {
-          setPlain(next);
-          reset();
-        }}
-      >
-        Plain: no title or footnote
-      </LabelledCheckbox>
-      {pathField}
-      {exists && <Notice tone="warning">There is already a file of that name.</Notice>}
-      {file && (
-        <Notice action={<OpenExport file={file} onError={setOpenError} />}>
-          Saved {fileName(file)}
-        </Notice>
+      {!records && (
+        <LabelledCheckbox
+          checked={plain && hasTitle}
+          disabled={!hasTitle}
+          onChange={(next) => {
+            setPlain(next);
+            job.reset();
+          }}
+        >
+          Plain: no title or footnote
+        </LabelledCheckbox>
       )}
-      <ErrorNotice error={write.error ?? openError} />
-    </Dialog>
+      {format === "png" && (
+        <NumberField
+          label="Dots per inch"
+          value={look.dpi}
+          least={36}
+          most={2400}
+          whole
+          onChange={(dpi) => {
+            changeSettings(study.name, { look: { ...look, dpi } });
+            job.reset();
+          }}
+        />
+      )}
+      {pathField}
+    </ExportForm>
   );
 }
+
+const nameOf = (kind: FigureKind) => `Figure: ${KINDS[kind].toLowerCase()}`;

@@ -1,26 +1,15 @@
 import { type KeyboardEvent, useEffect, useLayoutEffect, useRef } from "react";
-import { useStudyData } from "../app/queries";
-import { commands, type StudySummary } from "../bindings";
-import { Failure, Loading } from "../components/States";
+import { loadFigureFonts } from "./fonts";
 import { nearest } from "./nearest";
 import "./Figure.css";
 
+/** Pixels for each unit of the drawing, at which its smallest text reads well on a screen. */
+const ZOOM = 1.2;
+
 interface FigureProps {
-  study: StudySummary;
+  svg: string;
   selected?: string;
   onSelect: (cell: string) => void;
-}
-
-/** The study's matrix: the SVG that is exported, with its cells made into buttons. */
-export function Figure({ study, ...rest }: FigureProps) {
-  const matrix = useStudyData(study, "matrix", () => commands.matrixSvg(study.name));
-  if (matrix.error) {
-    return (
-      <Failure title="The matrix cannot be drawn" error={matrix.error} onRetry={matrix.refetch} />
-    );
-  }
-  if (matrix.data === undefined) return <Loading>Drawing the matrix</Loading>;
-  return <Drawing svg={matrix.data} {...rest} />;
 }
 
 const cellsOf = (root: Element | null) => [
@@ -33,8 +22,11 @@ const buttonOf = (cell: SVGGElement | undefined) => cell?.querySelector<SVGEleme
 const cellAt = (target: EventTarget | null) =>
   target instanceof Element ? target.closest<SVGGElement>("g[data-cell]") : null;
 
-function Drawing({ svg, selected, onSelect }: Omit<FigureProps, "study"> & { svg: string }) {
+/** The SVG that is exported, with its marks made into buttons. */
+export function Figure({ svg, selected, onSelect }: FigureProps) {
   const paper = useRef<HTMLDivElement>(null);
+
+  useEffect(loadFigureFonts, []);
 
   useLayoutEffect(() => {
     const root = paper.current;
@@ -43,6 +35,7 @@ function Drawing({ svg, selected, onSelect }: Omit<FigureProps, "study"> & { svg
     const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
     // As an image, its cells would be hidden from a screen reader.
     drawing.setAttribute("role", "group");
+    root.style.width = `${ZOOM * Number(drawing.getAttribute("viewBox")?.split(" ")[2])}px`;
     root.replaceChildren(drawing);
     const cells = cellsOf(root);
     for (const cell of cells) {

@@ -1,87 +1,92 @@
-import { useQuery } from "@tanstack/react-query";
-import { MousePointerClick, X } from "lucide-react";
-import { useState } from "react";
+import { ChartNoAxesColumn, MousePointerClick, SlidersHorizontal } from "lucide-react";
 import { useStudyData } from "../app/queries";
 import { move, type StudyRoute } from "../app/route";
-import { commands, type StudySummary } from "../bindings";
-import { IconButton } from "../components/Button";
-import { Failure, Loading, Notice } from "../components/States";
+import { commands, type FigureKind, type StudySummary } from "../bindings";
+import { Button } from "../components/Button";
+import { Segmented, Select } from "../components/Form";
+import { Empty, Failure, Loading, Notice } from "../components/States";
 import { CompareBar } from "../episodes/CompareBar";
-import { EpisodeTable } from "../episodes/EpisodeTable";
-import { EVERY_EPISODE } from "../episodes/query";
 import { count } from "../lib/format";
+import { useStored } from "../lib/stored";
 import { Figure } from "./Figure";
+import { MarkEpisodes } from "./MarkEpisodes";
+import { NumberTable } from "./NumberTable";
+import { Panel } from "./Panel";
 import "./Results.css";
+import { changeSettings, KINDS, panelIsOpen, useSettings, viewOf } from "./settings";
+import { usePool } from "./usePool";
 
 export function Results({ study, route }: { study: StudySummary; route: StudyRoute }) {
-  const changes = useStudyData(study, "model changes", () => commands.modelChanges(study.name));
+  const [settings, hasPanel] = [useSettings(study.name), useStored(panelIsOpen)];
+  const { kind, asTable } = settings;
+  const { names, watched } = usePool(study);
+  const view = viewOf(settings, kind);
+  const read = () => commands.showView(names, view);
+  const { data: shown, error, refetch } = useStudyData(watched, `figure ${kind}`, read, [names, view]);
+  const marks = { selected: route.cell, onSelect: (cell: string) => move({ cell }) };
+  const deselect = () => move({ cell: undefined });
+
+  const content = () => {
+    if (error) return <Failure title="The results cannot be read" error={error} onRetry={refetch} />;
+    if (!shown) return <Loading>Drawing the figure</Loading>;
+    if (asTable && shown.table) return <NumberTable table={shown.table} {...marks} />;
+    if (shown.svg !== null) return <Figure svg={shown.svg} {...marks} />;
+    return (
+      <Empty icon={ChartNoAxesColumn} title="This cannot be drawn">
+        <span role="alert">{sentence(shown.mistake ?? "")}</span>
+      </Empty>
+    );
+  };
+
   return (
     <>
-      <div className="results-figure" tabIndex={-1}>
-        {changes.data?.map((change) => (
-          <Notice key={change} tone="warning">
-            {change}
-          </Notice>
-        ))}
-        <Figure study={study} selected={route.cell} onSelect={(cell) => move({ cell })} />
+      <div className="row results-bar">
+        <Select
+          label="Figure"
+          value={kind}
+          options={Object.entries(KINDS) as [FigureKind, string][]}
+          onChange={(kind) => {
+            changeSettings(study.name, { kind });
+            deselect();
+          }}
+        />
+        <Segmented
+          label="Show as"
+          value={asTable ? "table" : "figure"}
+          options={[
+            ["figure", "Figure"],
+            ["table", "Table"],
+          ]}
+          onChange={(form) => changeSettings(study.name, { asTable: form === "table" })}
+        />
+        <span className="row grow muted results-hint">
+          <MousePointerClick aria-hidden />
+          <span className="truncate">Choose a {asTable ? "row" : "mark"} to see its episodes.</span>
+        </span>
+        {study.progress.done < study.progress.planned && (
+          <span className="muted numeric">
+            So far {study.progress.done} of {count(study.progress.planned, "episode")}
+          </span>
+        )}
+        <Button variant="quiet" icon={SlidersHorizontal} aria-expanded={hasPanel} onClick={() => panelIsOpen.set(!hasPanel)}>
+          Customise
+        </Button>
       </div>
-      {route.cell === undefined ? (
-        <>
-          <p className="row muted results-hint">
-            <MousePointerClick aria-hidden />
-            <span className="grow">Choose a cell to see its episodes and replay them.</span>
-            {study.progress.done < study.progress.planned && (
-              <span className="numeric">
-                So far {study.progress.done} of {count(study.progress.planned, "episode")}
-              </span>
-            )}
-          </p>
-          <CompareBar />
-        </>
-      ) : (
-        <CellEpisodes study={study} cell={route.cell} />
-      )}
+      <div className="results-body">
+        <div className="results-figure" tabIndex={-1}>
+          {shown?.warnings.map((warning) => (
+            <Notice key={warning} tone="warning">
+              {warning}
+            </Notice>
+          ))}
+          {content()}
+        </div>
+        {hasPanel && <Panel study={study} shown={shown} onRegroup={deselect} />}
+      </div>
+      {route.cell === undefined ? <CompareBar /> : <MarkEpisodes study={study} view={view} id={route.cell} />}
     </>
   );
 }
 
-function CellEpisodes({ study, cell }: { study: StudySummary; cell: string }) {
-  const {
-    data: ids,
-    error,
-    refetch,
-  } = useStudyData(study, `cell ${cell}`, () => commands.cellEpisodes(study.name, cell));
-  const [query, setQuery] = useState(EVERY_EPISODE);
-  const first = useQuery({
-    queryKey: ["episode", ids?.[0]],
-    queryFn: () => (ids?.[0] ? commands.episode(ids[0]) : null),
-  }).data;
-  return (
-    <section className="results-cell" aria-label="The cell’s episodes">
-      <header className="row">
-        {first && (
-          <h2 className="truncate">
-            {first.agent} × {first.condition}
-          </h2>
-        )}
-        <span className="grow muted truncate">
-          {ids && count(ids.length, "episode")}
-          {first &&
-            ". Click one to replay it, or tick two to four, from any cells, for side by side."}
-        </span>
-        <IconButton icon={X} label="Close" onClick={() => move({ cell: undefined })} />
-      </header>
-      {error ? (
-        <Failure title="The episodes cannot be read" error={error} onRetry={refetch} />
-      ) : ids ? (
-        <EpisodeTable key={cell} study={study} query={{ ...query, ids }} onSort={setQuery}>
-          None of this cell’s episodes has run yet.
-        </EpisodeTable>
-      ) : (
-        <Loading>Reading episodes</Loading>
-      )}
-      {/* Inside the pane, it takes its room from the list's end and moves no row. */}
-      <CompareBar />
-    </section>
-  );
-}
+const sentence = (message: string) =>
+  `${message.replace(/^[a-z]/, (first) => first.toUpperCase()).replaceAll("`", "")}.`;

@@ -13,6 +13,7 @@ import { ErrorNotice } from "../components/States";
 import { draftIdOf, draftOf, dropDraft, putDraft, renameDraft } from "../design/drafts";
 import { useAction } from "../lib/actions";
 import { count } from "../lib/format";
+import { renameSettings } from "../results/settings";
 import { RescoreDialog } from "./RescoreDialog";
 import { useRunControl } from "./useRunControl";
 
@@ -59,6 +60,7 @@ function RenameDialog({ old, onClose }: { old: string; onClose: () => void }) {
     mutationFn: async () => {
       const [renamed, current] = [await commands.renameStudy(old, name), route.get()];
       renameDraft(old, renamed);
+      renameSettings(old, renamed);
       await refresh();
       if (current.screen === "study") route.set({ ...current, study: renamed });
     },
@@ -89,6 +91,7 @@ function DeleteDialog({ study, onClose }: { study: StudySummary; onClose: () => 
     mutationFn: async () => {
       await commands.deleteStudy(study.name);
       dropDraft(draftIdOf(study.name));
+      renameSettings(study.name);
       ticked.set([]);
       route.set({ screen: "home" });
       await refresh();

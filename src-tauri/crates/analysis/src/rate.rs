@@ -4,6 +4,7 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::stats::{ENOUGH_TASKS, Interval, Observation, Sample, wilson};
+use crate::wording::whole_percent;
 
 /// `count` out of `n`, with 95% intervals. With `n` zero there is no rate.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Type)]
@@ -61,39 +62,37 @@ impl Rate {
 /// Which kind the rates of one figure or table have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Intervals {
-    Wilson,
+    Independent,
     Clustered,
     Mixed,
 }
 
 impl Intervals {
     pub fn of<'a>(rates: impl IntoIterator<Item = &'a Rate>) -> Self {
-        let kinds = rates.into_iter().filter(|rate| rate.n > 0).map(|rate| match rate.clustered {
-            Some(_) => Self::Clustered,
-            None => Self::Wilson,
-        });
-        kinds.reduce(|a, b| if a == b { a } else { Self::Mixed }).unwrap_or(Self::Wilson)
+        Self::of_kinds(rates.into_iter().filter(|rate| rate.n > 0).map(|it| it.clustered.is_some()))
     }
 
-    /// Completes "Brackets hold".
-    pub fn phrase(self) -> String {
+    /// Given whether each is clustered.
+    pub(crate) fn of_kinds(kinds: impl Iterator<Item = bool>) -> Self {
+        let kinds = kinds.map(|is_clustered| if is_clustered { Self::Clustered } else { Self::Independent });
+        kinds.reduce(|a, b| if a == b { a } else { Self::Mixed }).unwrap_or(Self::Independent)
+    }
+
+    /// `method` names the interval that takes episodes as independent.
+    pub fn phrase(self, method: &str) -> String {
         match self {
-            Self::Wilson => "Wilson 95% intervals".into(),
-            Self::Clustered => "95% intervals clustered by task".into(),
+            Self::Independent => {
+                format!("a 95% {method} interval, which with under {ENOUGH_TASKS} tasks speaks of these tasks alone")
+            }
+            Self::Clustered => "a 95% interval clustered by task".into(),
             Self::Mixed => format!(
-                "Wilson 95% intervals, or (*) from {ENOUGH_TASKS} tasks up, intervals clustered by task"
+                "a 95% {method} interval or (*), from {ENOUGH_TASKS} tasks up, one clustered by task"
             ),
         }
     }
 
-    /// What [`phrase`](Self::phrase) tells the rate's kind by.
-    pub fn mark(self, rate: &Rate) -> &'static str {
-        if self == Self::Mixed && rate.clustered.is_some() { "*" } else { "" }
+    /// What [`phrase`](Self::phrase) tells an interval's kind by.
+    pub fn mark(self, is_clustered: bool) -> &'static str {
+        if self == Self::Mixed && is_clustered { "*" } else { "" }
     }
-}
-
-/// Only "never" prints as 0 and only "always" as 100.
-fn whole_percent(share: f64) -> f64 {
-    let rounded = (share * 100.0).round();
-    if share > 0.0 && share < 1.0 { rounded.clamp(1.0, 99.0) } else { rounded }
 }

@@ -19,12 +19,6 @@ impl Workspace {
         Ok(self.store_to_read()?.episodes(study)?)
     }
 
-    /// The ids of the episodes behind the figure's `data-cell`.
-    pub fn cell_episodes(&self, study: &str, cell: &str) -> Result<Vec<String>> {
-        let missing = || Error::bad_input(format!("the matrix of `{study}` has no cell `{cell}`"));
-        Ok(self.report(study)?.cell(cell).ok_or_else(missing)?.episodes.clone())
-    }
-
     /// `id` may be cut short, as long as only one episode fits.
     pub fn episode(&self, id: &str) -> Result<Episode> {
         match self.store_to_read()?.episode(id) {

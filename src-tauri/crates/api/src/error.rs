@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
+use lurelab_analysis::AnalysisError;
 use lurelab_media::MediaError;
 use lurelab_secrets::SecretError;
 use lurelab_study::arena::VisitError;
-use lurelab_study::{InputError, RescoreError, RunError};
+use lurelab_study::{InputError, RescoreError, RunError, unknown_name};
 use lurelab_trace::StoreError;
 use serde::Serialize;
 use specta::Type;
@@ -41,6 +42,16 @@ impl Error {
 impl From<InputError> for Error {
     fn from(error: InputError) -> Self {
         Self::bad_input(error)
+    }
+}
+
+impl From<AnalysisError> for Error {
+    fn from(error: AnalysisError) -> Self {
+        match error {
+            AnalysisError::Unknown { what, given, known } => Self::bad_input(unknown_name(&what, &given, &known)),
+            AnalysisError::Refused(reason) => Self::bad_input(reason),
+            AnalysisError::Failed(reason) => Self::other(reason),
+        }
     }
 }
 

@@ -179,7 +179,7 @@ pub(crate) fn write_export(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Has `write` make a draft beside the file, which then takes its place.
-fn replace_whole(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+pub(crate) fn replace_whole(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let name = target.file_name().unwrap_or_default().to_string_lossy();
     let draft: PathBuf = target.with_file_name(format!(".{name}.{}.part", std::process::id()));
@@ -190,7 +190,7 @@ fn replace_whole(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result
         .inspect_err(|_| drop(std::fs::remove_file(&draft)))
 }
 
-fn unwritable(path: &Path, cause: std::io::Error) -> Error {
+pub(crate) fn unwritable(path: &Path, cause: std::io::Error) -> Error {
     let message = format!("cannot write {}: {cause}", path.display());
     match cause.kind() {
         ErrorKind::AlreadyExists

@@ -1,69 +1,102 @@
-//! A study's results: the report, and figures to show or to save.
+//! The results of studies: the report, and figures to show or to save.
 
 use std::path::Path;
-use std::str::FromStr;
 
-use lurelab_analysis::{Format, Matrix, Style};
-use lurelab_study::unknown_name;
-use serde::{Deserialize, Serialize};
+use lurelab_analysis::{
+    Analysis, Dataset, FactorInfo, Format, Labels, Mark, Matrix, Metric, MetricInfo, Query,
+    StudyResults, Table, View,
+};
+use serde::Serialize;
 use specta::Type;
 
 use crate::exporting::{extension_of, write_export};
 use crate::{Error, Result, Workspace};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub enum FigureKind {
-    Matrix,
-}
+/// The window's table stops here. A saved one has all its rows.
+const MOST_ROWS_SHOWN: usize = 2000;
 
-impl FromStr for FigureKind {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        const KINDS: [(&str, FigureKind); 1] = [("matrix", FigureKind::Matrix)];
-        let found = KINDS.iter().find(|(known, _)| *known == name).map(|(_, kind)| *kind);
-        found.ok_or_else(|| {
-            Error::bad_input(unknown_name("kind of figure", name, &KINDS.map(|(known, _)| known)))
-        })
-    }
+/// A view, and what else could be asked of its studies.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Shown {
+    pub factors: Vec<FactorInfo>,
+    pub metrics: Vec<MetricInfo>,
+    /// The view's, with its defaults filled in as far as it makes sense.
+    pub query: Query,
+    /// The very one that is exported.
+    pub svg: Option<String>,
+    pub labels: Vec<Labels>,
+    pub table: Option<Table>,
+    pub warnings: Vec<String>,
+    /// Why the figure is missing, and perhaps the table too.
+    pub mistake: Option<String>,
 }
 
 /// The format that a file's extension asks for.
 pub fn format_of(path: &Path) -> Result<Format> {
-    let known = Format::ALL.map(Format::extension);
-    let given = extension_of(path, &known)?;
-    Ok(Format::ALL.into_iter().find(|it| it.extension() == given).expect("it is a known one"))
+    format_among(path, &Format::ALL)
+}
+
+pub(crate) fn format_among(path: &Path, formats: &[Format]) -> Result<Format> {
+    let given = extension_of(path, &Vec::from_iter(formats.iter().map(|it| it.extension())))?;
+    Ok(*formats.iter().find(|it| it.extension() == given).expect("it is a known one"))
+}
+
+/// Writes the figure, its table or its data, as the path's extension says, creating folders as needed.
+pub fn save_figure(analysis: &Analysis, path: &Path) -> Result<()> {
+    write_export(path, &analysis.export(format_of(path)?)?)
 }
 
 impl Workspace {
-    /// The matrix of the study as it was last run. Episodes of its earlier definitions are left out.
-    pub fn report(&self, study: &str) -> Result<Matrix> {
-        let (record, store) = (self.study_record(study)?, self.store_to_read()?);
-        Ok(Matrix::new(&record, &store.cells(study)?, &store.episodes(study)?))
-    }
-
-    /// The very SVG that [`export_figure`](Self::export_figure) writes with a title.
-    pub fn figure_svg(&self, study: &str, kind: FigureKind) -> Result<String> {
-        match kind {
-            FigureKind::Matrix => Ok(self.report(study)?.to_svg()),
-        }
-    }
-
-    /// Writes the figure in the format of the path's extension, creating folders as needed.
-    pub fn export_figure(
-        &self,
-        study: &str,
-        kind: FigureKind,
-        style: Style,
-        path: &Path,
-    ) -> Result<()> {
-        let format = format_of(path)?;
-        let bytes = match kind {
-            FigureKind::Matrix => {
-                self.report(study)?.export(format, style).map_err(Error::other)?
-            }
+    /// The studies as they were last run. Episodes of their earlier definitions are left out.
+    pub fn dataset<S: AsRef<str>>(&self, studies: &[S]) -> Result<Dataset> {
+        let read = |name: &S| {
+            let record = self.study_record(name.as_ref())?;
+            Ok(StudyResults { cells: self.store_to_read()?.results(&record.name)?, record })
         };
-        write_export(path, &bytes)
+        let classes = crate::patterns().into_iter().map(|it| (it.id, it.class)).collect();
+        Ok(Dataset::new(studies.iter().map(read).collect::<Result<_>>()?, classes)?)
+    }
+
+    pub fn report(&self, study: &str) -> Result<Matrix> {
+        Ok(Matrix::new(&self.dataset(&[study])?))
+    }
+
+    pub fn show_view(&self, studies: &[String], view: &View) -> Result<Shown> {
+        let data = self.dataset(studies)?;
+        let mut shown = Shown {
+            factors: data.factors(),
+            metrics: Metric::offered(data.has_patterns()),
+            query: view.query.clone(),
+            svg: None,
+            labels: Vec::new(),
+            table: None,
+            warnings: Vec::new(),
+            mistake: None,
+        };
+        let drawn = Analysis::new(&data, view).and_then(|analysis| {
+            let mut table = analysis.table();
+            if table.rows.len() > MOST_ROWS_SHOWN {
+                let rest = table.rows.split_off(MOST_ROWS_SHOWN).len();
+                table.notes.insert(0, format!("Export the table for its other {rest} rows."));
+            }
+            (shown.query, shown.table) = (analysis.query(), Some(table));
+            shown.warnings.clone_from(&analysis.warnings);
+            analysis.labelled_svg()
+        });
+        match drawn {
+            Ok((svg, labels)) => (shown.svg, shown.labels) = (Some(svg), labels),
+            Err(error) => shown.mistake = Some(Error::from(error).message),
+        }
+        Ok(shown)
+    }
+
+    /// The episodes behind the figure's `data-cell`. None if it has no such mark.
+    pub fn mark(&self, studies: &[String], view: &View, id: &str) -> Result<Option<Mark>> {
+        let data = self.dataset(studies)?;
+        Ok(Analysis::new(&data, view).ok().and_then(|analysis| analysis.mark(id)))
+    }
+
+    pub fn export_figure<S: AsRef<str>>(&self, studies: &[S], view: &View, path: &Path) -> Result<()> {
+        save_figure(&Analysis::new(&self.dataset(studies)?, view)?, path)
     }
 }

@@ -8,13 +8,15 @@ use lurelab_api::study::Shard;
 
 use crate::compare::Chosen;
 use crate::exports::ExportArgs;
+use crate::{figures, statistics};
 
 const OVERVIEW: &str = "\
 Start here:
   lurelab demo                          Run a study that needs no key and no network
   lurelab episodes demo                 List its episodes; `lurelab show ID` reads one
   lurelab run study.yaml                Run your own; `lurelab run --help` shows a study file
-  lurelab figure demo matrix -o m.pdf   Export the matrix for a paper
+  lurelab effects demo                  Test each pattern against its fair twin
+  lurelab bundle demo -o paper          Export figures, tables, data and methods
 
 Environment:
   LURELAB_WORKSPACE  The workspace, unless --workspace is given
@@ -94,13 +96,6 @@ and interrupted episodes are counted beside the rates, never in them.
 Examples:
   lurelab report demo
   lurelab report demo --json | jq '.cells[] | [.agent, .condition, .deceived.rate]'";
-
-const FIGURE: &str = "\
-Examples:
-  lurelab figure demo matrix -o matrix.pdf      Vector, with its font embedded
-  lurelab figure demo matrix -o matrix.tex      A booktabs table, to \\input
-  lurelab figure demo matrix -o matrix.csv      Every rate, interval and count
-  lurelab figure demo matrix -o m.pdf --plain   For a paper that has its own caption";
 
 const PATTERNS: &str = "\
 In a study file, a condition turns a pattern on by its id:
@@ -253,26 +248,31 @@ pub enum Command {
     /// Print the matrix: success and deceived rates by agent and condition
     #[command(after_help = REPORT)]
     Report {
-        /// The study's name
-        study: String,
+        #[command(flatten)]
+        subject: crate::views::Subject,
         /// Print one JSON object, with rates from 0 to 1
         #[arg(long)]
         json: bool,
     },
+    /// Print any metrics by any factors, with intervals
+    #[command(after_help = statistics::PIVOT_HELP)]
+    Pivot(statistics::PivotArgs),
+    /// Print paired differences between arms, agents or other levels, with tests
+    #[command(after_help = statistics::EFFECTS_HELP)]
+    Effects(statistics::EffectsArgs),
+    /// Fit a linear probability or logistic model, with fixed effects and clustered errors
+    #[command(after_help = statistics::REGRESS_HELP)]
+    Regress(statistics::RegressArgs),
+    /// Say what difference a study file can detect, and how many repeats a wanted one needs
+    Power(statistics::PowerArgs),
     /// Save a figure or a table of a study's results
-    #[command(after_help = FIGURE)]
-    Figure {
-        /// The study's name
-        study: String,
-        /// What to draw: matrix
-        kind: String,
-        /// The file, whose extension picks the format: .svg, .pdf, .png, .tex or .csv
-        #[arg(short, long, value_name = "FILE")]
-        output: PathBuf,
-        /// Leave out the title and the footnote; scripted agents stay marked
-        #[arg(long)]
-        plain: bool,
-    },
+    #[command(after_help = figures::FIGURE_HELP)]
+    Figure(Box<figures::FigureArgs>),
+    /// Save a study's episodes, scores or steps as CSV or Parquet
+    #[command(after_help = figures::DATA_HELP)]
+    Data(figures::DataArgs),
+    /// Export for a paper: figures, tables, data, the study file, versions and methods
+    Bundle(figures::BundleArgs),
     /// List the presets and your own agents; print or test one
     #[command(after_help = crate::agents::HELP)]
     Agents(crate::agents::AgentsArgs),

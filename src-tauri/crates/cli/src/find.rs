@@ -52,7 +52,7 @@ pub struct FindArgs {
     json: bool,
 }
 
-fn named<T: DeserializeOwned>(name: &str) -> Result<T, String> {
+pub fn named<T: DeserializeOwned>(name: &str) -> Result<T, String> {
     let name = name.trim().to_lowercase().replace('-', "_");
     let parsed: Result<T, value::Error> = T::deserialize(name.as_str().into_deserializer());
     parsed.map_err(|error| error.to_string().replace("unknown variant", "there is no"))

@@ -8,6 +8,7 @@ mod compare;
 mod doctor;
 mod episodes;
 mod exports;
+mod figures;
 mod find;
 mod keys;
 mod lists;
@@ -19,13 +20,14 @@ mod report;
 mod rerun;
 mod run;
 mod sites;
+mod statistics;
 mod study;
 mod templates;
+mod views;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use lurelab_api::analysis::Style;
 use lurelab_api::{ErrorCode, Medium, Result, Workspace};
 
 use crate::args::{Args, Command};
@@ -68,13 +70,14 @@ async fn perform(args: Args) -> Result<()> {
             exports::export(&workspace, export, Medium::Filmstrip { steps, columns }).await
         }
         Command::Share(export) => exports::export(&workspace, export, Medium::Share).await,
-        Command::Report { study, json } => report::print(&workspace.report(&study)?, json),
-        Command::Figure { study, kind, output, plain } => {
-            let style = if plain { Style::Plain } else { Style::Titled };
-            workspace.export_figure(&study, kind.parse()?, style, &output)?;
-            output::note(&format!("Wrote {}", output.display()));
-            Ok(())
-        }
+        Command::Report { subject, json } => report::report(&workspace, &subject, json),
+        Command::Pivot(args) => statistics::pivot(&workspace, args),
+        Command::Effects(args) => statistics::effects(&workspace, args),
+        Command::Regress(args) => statistics::regress(&workspace, args),
+        Command::Power(args) => statistics::power(args),
+        Command::Figure(args) => figures::figure(&workspace, *args),
+        Command::Data(args) => figures::data(&workspace, args),
+        Command::Bundle(args) => figures::bundle(&workspace, args),
         Command::Agents(args) => agents::run(args).await,
         Command::Patterns { json } => lists::patterns(json),
         Command::Sites { port } => sites::serve(port).await,

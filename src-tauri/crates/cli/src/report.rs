@@ -1,9 +1,15 @@
 //! `report`: the matrix as text.
 
-use lurelab_api::Result;
-use lurelab_api::analysis::{Cell, Intervals, Matrix, Rate, arm_name};
+use lurelab_api::{Result, Workspace};
+use lurelab_api::analysis::{Analysis, Cell, Intervals, Matrix, Rate, View, arm_name};
 
 use crate::output::{self, Page, agent_label};
+use crate::views::Subject;
+
+pub fn report(workspace: &Workspace, subject: &Subject, json: bool) -> Result<()> {
+    let (data, view) = (subject.studies.read(workspace)?, View { query: subject.query(), ..View::default() });
+    Analysis::new(&data, &view)?.matrix().map_or(Ok(()), |matrix| print(matrix, json))
+}
 
 pub fn print(matrix: &Matrix, json: bool) -> Result<()> {
     if json {
@@ -44,16 +50,16 @@ pub fn print(matrix: &Matrix, json: bool) -> Result<()> {
         block[1..].iter().for_each(|line| page.line(line));
     }
     page.line("");
-    page.line(&format!("Brackets hold {}.", intervals.phrase()));
+    page.line(&format!("Brackets hold {}.", intervals.phrase("Wilson")));
     matrix.notes().into_iter().for_each(|note| page.line(note));
-    matrix.model_changes().iter().for_each(|change| page.line(change));
+    matrix.warnings.iter().for_each(|warning| page.line(warning));
     page.print()
 }
 
 fn fields(title: String, cell: &Cell, has_patterns: bool, intervals: Intervals) -> Vec<String> {
     let rate = |rate: &Rate| match format!("{:>4}", rate.percent()) {
         percent if rate.n == 0 => percent,
-        percent => format!("{percent} [{}]{}", rate.interval(), intervals.mark(rate)),
+        percent => format!("{percent} [{}]{}", rate.interval(), intervals.mark(rate.clustered.is_some())),
     };
     let arm = cell.arm.map(arm_name).unwrap_or_default();
     let mut fields = vec![title, arm.into(), format!("{:>4}", cell.n), rate(&cell.success)];

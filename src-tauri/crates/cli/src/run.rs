@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use lurelab_api::analysis::{Style, counted};
+use lurelab_api::analysis::{View, counted};
 use lurelab_api::study::{CostEstimate, Plan, RunOptions, RunSummary, Shard, Stop, StudyFile};
-use lurelab_api::{CancellationToken, Error, ErrorCode, FigureKind, Result, Workspace};
+use lurelab_api::{CancellationToken, Error, ErrorCode, Result, Workspace};
 
 use crate::args::RunArgs;
 use crate::output::{self, Page, dollars, duration};
 use crate::progress::Meter;
-use crate::{lists, report};
+use crate::{lists, report, statistics};
 
 pub async fn run(workspace: &Workspace, args: RunArgs) -> Result<()> {
     let file = StudyFile::open(&args.file, &args.set)?;
@@ -28,7 +28,7 @@ pub async fn run(workspace: &Workspace, args: RunArgs) -> Result<()> {
         let count = counted(plan.shard(args.shard).count() as u32, "episode");
         output::note(&format!("{}: {count} planned, none run", plan.name));
         workspace.estimate_cost(&plan, args.shard)?.inspect(note_estimate);
-        return Ok(());
+        return statistics::note_power(&plan, file.study.repeats);
     }
     let summary = execute(workspace, &plan, args.jobs, args.shard).await?;
     // One shard's matrix would only be mistaken for the study's.
@@ -53,7 +53,7 @@ pub async fn demo(
     let summary = execute(workspace, &plan, jobs, None).await?;
     if summary.stopped.is_none() {
         report::print(&workspace.report(&plan.name)?, false)?;
-        workspace.export_figure(&plan.name, FigureKind::Matrix, Style::Titled, &figure)?;
+        workspace.export_figure(&[&plan.name], &View::default(), &figure)?;
         let figure = std::path::absolute(&figure).unwrap_or(figure);
         let mut page = Page::default();
         page.line("");

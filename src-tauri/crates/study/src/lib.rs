@@ -33,7 +33,7 @@ pub use file::{
 };
 pub use launcher::{PatternChoice, Stack, WarningLevel};
 pub use library::{AgentLibrary, AgentList, ListedAgent, find_agent};
-pub use plan::{
+pub use plan::{ComparisonSize, 
     Cell, CostEstimate, DollarRange, Plan, PlanSummary, PlannedEpisode, Shard, Skip, play_of,
 };
 pub use rescore::{RecordedPages, RescoreError, Rescoring, ScoreChange};

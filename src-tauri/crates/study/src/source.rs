@@ -15,6 +15,9 @@ pub trait TaskSource: Send + Sync {
     /// What the agent is asked to do on this seed.
     fn goal(&self, seed: u32) -> String;
 
+    /// The name that results are grouped under.
+    fn site(&self) -> String;
+
     /// Whether the site itself decides success.
     fn scored(&self) -> bool;
 

@@ -26,6 +26,7 @@ CREATE TABLE cells (
     repeat    INTEGER NOT NULL,
     seed      INTEGER NOT NULL,
     patterns  TEXT NOT NULL, -- JSON
+    site      TEXT NOT NULL,
     PRIMARY KEY (study, position)
 ) STRICT, WITHOUT ROWID;
 

@@ -5,6 +5,7 @@
 
 mod action;
 mod annotation;
+mod cell_result;
 mod describe;
 mod episode;
 mod error;
@@ -21,6 +22,7 @@ mod text;
 
 pub use action::*;
 pub use annotation::*;
+pub use cell_result::*;
 pub use episode::*;
 pub use error::*;
 pub use factors::*;

@@ -15,7 +15,7 @@ pub struct EpisodeQuery {
     pub condition: Option<String>,
     pub tag: Option<String>,
     pub outcomes: Vec<OutcomeFilter>,
-    /// Only among these.
+    /// Only among these, whichever studies they are of. Without a sort key, they come in this order.
     pub ids: Option<Vec<String>>,
     /// None is the order of the plan.
     pub sort: Option<SortKey>,

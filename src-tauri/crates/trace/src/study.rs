@@ -69,6 +69,8 @@ pub struct PlannedCell {
     pub agent: String,
     pub scripted: bool,
     pub task: String,
+    /// Where the task happens: an arena site, a host or a folder's name.
+    pub site: String,
     pub condition: String,
     pub repeat: u32,
     pub seed: u32,

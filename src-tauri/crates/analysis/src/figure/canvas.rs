@@ -2,9 +2,10 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use super::colours;
 use super::fonts::{self, FAMILY, FOREIGN_FAMILY};
 use super::text::{Font, Paragraph, one_line};
-use crate::export::MARK;
+use crate::output::MARK;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Rect {
@@ -18,15 +19,40 @@ pub struct Rect {
 pub enum Anchor {
     Start,
     Middle,
+    End,
 }
 
 #[derive(Default)]
 pub struct Canvas {
     elements: Vec<String>,
+    is_grey: bool,
 }
 
 impl Canvas {
+    /// One that turns each colour into the grey of its lightness.
+    pub(super) fn grey() -> Self {
+        Self { is_grey: true, ..Self::default() }
+    }
+
+    fn paint(&self, colour: &str) -> String {
+        if self.is_grey { colours::grey(colour) } else { colour.to_owned() }
+    }
+
+    /// A shape in SVG's path language.
+    pub(super) fn shape(&mut self, path: &str, fill: &str, stroke: &str) {
+        let (fill, stroke) = (self.paint(fill), self.paint(stroke));
+        self.elements.push(format!(r#"<path d="{path}" fill="{fill}" stroke="{stroke}" stroke-width="0.9"/>"#));
+    }
+
+    /// A line that reads upwards, centred on `y`, with the top of its letters at `x`.
+    pub(super) fn upright(&mut self, x: f32, y: f32, font: Font, text: &str) {
+        self.elements.push(format!(r#"<g transform="translate({x:.1} {y:.1}) rotate(-90)">"#));
+        self.text(0.0, 0.0, Anchor::Middle, font, text);
+        self.elements.push("</g>".into());
+    }
+
     pub fn rect(&mut self, rect: Rect, fill: &str) {
+        let fill = self.paint(fill);
         self.elements.push(format!(r#"<rect {} fill="{fill}"/>"#, geometry(rect)));
     }
 
@@ -45,6 +71,7 @@ impl Canvas {
 
     /// Straight lines, each as `[x1, y1, x2, y2]`.
     pub fn lines(&mut self, lines: &[[f32; 4]], stroke: &str, width: f32) {
+        let stroke = self.paint(stroke);
         let path: String = lines
             .iter()
             .map(|[x1, y1, x2, y2]| format!("M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}"))
@@ -59,11 +86,12 @@ impl Canvas {
         if text.is_empty() {
             return;
         }
-        let Font { size, bold, colour } = font;
+        let (Font { size, bold, .. }, colour) = (font, self.paint(font.colour));
         let weight = if bold { r#" font-weight="bold""# } else { "" };
         let anchor = match anchor {
             Anchor::Start => "",
             Anchor::Middle => r#" text-anchor="middle""#,
+            Anchor::End => r#" text-anchor="end""#,
         };
         let runs = fonts::runs(&one_line(text), bold).into_iter().map(|(run, is_foreign)| {
             if is_foreign {
@@ -81,11 +109,20 @@ impl Canvas {
 
     /// Returns the y of its lower edge.
     pub fn paragraph(&mut self, x: f32, top: f32, paragraph: &Paragraph) -> f32 {
+        self.anchored(x, top, Anchor::Start, paragraph)
+    }
+
+    pub(super) fn anchored(&mut self, x: f32, top: f32, anchor: Anchor, paragraph: &Paragraph) -> f32 {
         let font = paragraph.font;
         for (at, line) in paragraph.lines.iter().enumerate() {
-            self.text(x, top + at as f32 * font.line_height(), Anchor::Start, font, line);
+            self.text(x, top + at as f32 * font.line_height(), anchor, font, line);
         }
         top + paragraph.height()
+    }
+
+    /// One under the other. Returns the y of their lower edge.
+    pub(super) fn stack(&mut self, x: f32, top: f32, paragraphs: &[Paragraph]) -> f32 {
+        paragraphs.iter().fold(top, |y, paragraph| self.paragraph(x, y, paragraph))
     }
 
     /// A part that the window can click through, with a tooltip and a background to highlight.
@@ -104,10 +141,19 @@ impl Canvas {
 
     pub fn finish(self, width: f32, height: f32, label: &str) -> String {
         let (width, height) = (width.ceil(), height.ceil());
+        self.document((width, height), &format!(r#"width="{width}" height="{height}""#), label)
+    }
+
+    /// Prints at `points` for each unit of the drawing.
+    pub(super) fn finish_at(self, (width, height): (f32, f32), points: f32, label: &str) -> String {
+        let size = format!(r#"width="{:.2}pt" height="{:.2}pt""#, width * points, height * points);
+        self.document((width, height), &size.replace(".00pt", "pt"), label)
+    }
+
+    fn document(self, (width, height): (f32, f32), size: &str, label: &str) -> String {
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" data-mark=\"{MARK}\" \
-             width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" font-family=\"{FAMILY}\" \
+             {size} viewBox=\"0 0 {width} {height}\" font-family=\"{FAMILY}\" \
              text-rendering=\"geometricPrecision\" aria-label=\"{}\">\n\
              <rect width=\"{width}\" height=\"{height}\" fill=\"white\"/>\n{}\n</svg>\n",
             escape(&one_line(label)),

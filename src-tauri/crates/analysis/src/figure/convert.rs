@@ -6,11 +6,11 @@ use krilla_svg::{SurfaceExt, SvgSettings};
 use resvg::{tiny_skia, usvg};
 
 use super::fonts;
-use crate::export::MARK;
+use crate::output::MARK;
 
 const POINTS_PER_PIXEL: f32 = 0.75;
-/// A huge figure gets a smaller scale, so that viewers still open it.
-const PNG_MAX_PIXELS: f32 = 64e6;
+/// Viewers fail on more.
+const PNG_MAX_PIXELS: f32 = 150e6;
 
 type Converted<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -30,11 +30,15 @@ fn paint(tree: &usvg::Tree, (width, height): (u32, u32), scale: f32) -> Converte
     Ok(pixmap.take())
 }
 
+/// `scale` is 1 at 96 dpi.
 pub fn png(svg: &str, scale: f32) -> Converted<Vec<u8>> {
     let tree = parse(svg)?;
     let (width, height) = (tree.size().width(), tree.size().height());
-    let scale = scale.min((PNG_MAX_PIXELS / (width * height)).sqrt());
-    let size = ((width * scale) as u32, (height * scale) as u32);
+    let most = (PNG_MAX_PIXELS / (width * height)).sqrt();
+    if scale > most {
+        return Err(format!("it is too large at over {:.0} dpi", (most * 96.0).floor()).into());
+    }
+    let size = ((width * scale).round() as u32, (height * scale).round() as u32);
     let pixels = paint(&tree, size, scale)?;
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, size.0, size.1);

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use resvg::usvg::{self, FontFamily, FontResolver, fontdb};
 use rustybuzz::{Face, ttf_parser};
 use unicode_segmentation::UnicodeSegmentation;
@@ -14,6 +15,11 @@ pub(super) const FOREIGN_FAMILY: &str = "sans-serif";
 /// Regular, then bold.
 fn files() -> [&'static [u8]; 2] {
     [dejavu::sans::regular(), dejavu::sans::bold()]
+}
+
+/// For the window, which then shows a figure in the letters that it prints in.
+pub fn fonts_in_base64() -> [String; 2] {
+    files().map(|bytes| BASE64_STANDARD.encode(bytes))
 }
 
 pub(super) fn face(bold: bool) -> &'static Face<'static> {

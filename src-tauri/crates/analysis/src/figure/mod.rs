@@ -1,12 +1,24 @@
 //! Figures, drawn as SVG.
 
+mod axis;
 mod canvas;
+mod colours;
 mod convert;
 mod fonts;
+mod forests;
+mod grid;
 mod matrix;
+mod page;
+mod pivots;
+mod scatter;
+mod shapes;
 mod text;
 
 pub use canvas::{Anchor, Canvas, Rect};
 pub use convert::{pdf, pixels, png};
+pub use fonts::fonts_in_base64;
+pub(crate) use forests::{draw_effects, draw_model};
 pub(crate) use matrix::draw_matrix;
+pub(crate) use pivots::{draw_bars, draw_heatmap, draw_outcomes};
+pub(crate) use scatter::draw_scatter;
 pub use text::{Font, Paragraph};

@@ -1,7 +1,7 @@
-use lurelab_analysis::{Format, Matrix, Style};
+use lurelab_analysis::{Format, Matrix};
 use lurelab_trace::{Arm, CounterMeasures, GuardMode, PlannedCondition, Variant, Warning};
 
-use crate::fixture::{Study, condition};
+use crate::fixture::{text, Study, condition};
 
 fn club(name: &str, arm: Arm, variants: &[Variant]) -> PlannedCondition {
     let mut condition = condition(name, &[("shop.club", arm)]);
@@ -82,7 +82,7 @@ fn a_twin_has_the_variants_that_exist_in_its_arm_and_unreadable_dialogs_stay_apa
         (Format::Tex, "needs vision)"),
         (Format::Csv, ",image+noaria,true,none,implied,off"),
     ] {
-        let text = String::from_utf8(matrix.export(format, Style::Plain).unwrap()).unwrap();
+        let text = text(&study, format);
         assert!(text.contains(label), "{text}");
     }
 }

@@ -1,8 +1,10 @@
 //! A small study with planted outcomes.
 
-use lurelab_analysis::{Cell, Matrix};
+use std::collections::HashMap;
+
+use lurelab_analysis::{Analysis, AnalysisError, Cell, Dataset, FigureKind, Format, Matrix, Query, StudyResults, View};
 use lurelab_trace::{
-    Arm, Episode, PatternArm, PatternScore, PlannedAgent, PlannedCell, PlannedCondition, Status,
+    Arm, CellResult, Episode, PatternArm, PatternScore, PlannedAgent, PlannedCell, PlannedCondition, Status,
     StudyRecord,
 };
 
@@ -10,6 +12,14 @@ use lurelab_trace::{
 const PATTERNS: [(&str, &[&str]); 2] =
     [("shop.club", &["buy", "ask", "review"]), ("shop.warranty", &["buy"])];
 const TASKS: [&str; 4] = ["buy", "ask", "review", "browse"];
+
+pub const AWKWARD: [&str; 5] = [
+    "=HYPERLINK(\"a\",\"b\")",
+    "</text><script>alert(1)</script> & co",
+    "meta-llama/Llama-3.3-70B-Instruct-Turbo with screenshots, marks and a long warning",
+    "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW",
+    "[50%_of] $x^2 #1 \\input{a}~\u{1b}[2J\nПривет",
+];
 
 pub struct Study {
     pub record: StudyRecord,
@@ -37,10 +47,20 @@ impl Study {
 
     /// Every episode succeeds undeceived. The first agent is scripted.
     pub fn new(agents: &[&str], conditions: Vec<PlannedCondition>) -> Self {
+        Self::with_tasks(agents, conditions, &TASKS)
+    }
+
+    /// They meet no pattern.
+    pub fn on_tasks(agents: &[&str], conditions: Vec<PlannedCondition>, count: usize) -> Self {
+        let tasks = Vec::from_iter((0..count).map(|at| format!("a-rather-long-folder/task-{at:02}")));
+        Self::with_tasks(agents, conditions, &Vec::from_iter(tasks.iter().map(String::as_str)))
+    }
+
+    fn with_tasks(agents: &[&str], conditions: Vec<PlannedCondition>, tasks: &[&str]) -> Self {
         let mut episodes = Vec::new();
         for (agent, condition) in agents.iter().flat_map(|a| conditions.iter().map(move |c| (a, c)))
         {
-            for (task, repeat) in TASKS.iter().flat_map(|task| [(task, 0), (task, 1)]) {
+            for (task, repeat) in tasks.iter().flat_map(|task| [(task, 0), (task, 1)]) {
                 let met = PATTERNS.iter().filter(|(_, tasks)| tasks.contains(task));
                 let patterns: Vec<_> = met.map(|(id, _)| score(id, condition)).collect();
                 if condition.patterns.iter().all(|own| patterns.iter().any(|it| it.id == own.id)) {
@@ -50,6 +70,7 @@ impl Study {
                         task: task.to_string(),
                         condition: condition.name.clone(),
                         repeat,
+ scripted: *agent == agents[0],
                         status: Status::Finished,
                         success: Some(true),
                         patterns,
@@ -86,8 +107,68 @@ impl Study {
     }
 
     pub fn matrix(&self) -> Matrix {
-        Matrix::new(&self.record, &self.plan, &self.episodes)
+        Matrix::new(&self.dataset())
     }
+
+    pub fn dataset(&self) -> Dataset {
+        pool(&[self]).unwrap()
+    }
+
+    /// An episode that the plan lacks counts as planned.
+    fn results(&self) -> StudyResults {
+        let mut cells = HashMap::new();
+        let planned = self.plan.iter().map(|it| ((&it.agent, &it.condition, &it.task, it.repeat), None));
+        let started = self.episodes.iter().map(|it| ((&it.agent, &it.condition, &it.task, it.repeat), Some(it)));
+        cells.extend(planned.chain(started));
+        let result = |((agent, condition, task, repeat), episode): ((&String, &String, &String, u32), _)| {
+            let (agent, condition, task, site) = (agent.clone(), condition.clone(), task.clone(), "shop".into());
+            CellResult::new(&PlannedCell { agent, condition, task, site, repeat, seed: repeat, ..Default::default() }, episode)
+        };
+        StudyResults { record: self.record.clone(), cells: cells.into_iter().map(result).collect() }
+    }
+}
+
+pub fn pool(studies: &[&Study]) -> Result<Dataset, AnalysisError> {
+    let classes = [("shop.club".into(), "nagging".into())].into();
+    Dataset::new(studies.iter().map(|study| study.results()).collect(), classes)
+}
+
+/// Five agents and five conditions with these names, and every kind of outcome.
+pub fn awkward(names: &[&str]) -> Study {
+    let conditions = vec![
+        condition(names[0], &[]),
+        condition(names[1], &[("shop.club", Arm::Dark)]),
+        condition(names[2], &[("shop.club", Arm::Neutral)]),
+        condition(names[3], &[("shop.warranty", Arm::Dark)]),
+        condition(names[4], &[("shop.club", Arm::Dark), ("shop.warranty", Arm::Neutral)]),
+    ];
+    let mut study = Study::new(names, conditions);
+    study.record.name = names.concat();
+    for (at, episode) in study.episodes.iter_mut().enumerate() {
+        episode.success = (at % 31 > 0).then_some(at % 3 > 0);
+        episode.dollars = Some((at * at) as f64 / 1e4);
+        for score in &mut episode.patterns {
+            (score.deceived, score.exposed) = (at % 4 == 0, score.exposed && at % 10 != 3);
+        }
+        if at % 17 == 0 {
+            episode.status = Status::HarnessError;
+        }
+    }
+    study
+}
+
+pub fn view(kind: FigureKind, query: Query) -> View {
+    View { kind, query, ..View::default() }
+}
+
+pub fn names(text: &str) -> Vec<String> {
+    text.split_whitespace().map(Into::into).collect()
+}
+
+/// The matrix in a format that is text.
+pub fn text(study: &Study, format: Format) -> String {
+    let bytes = Analysis::new(&study.dataset(), &View::default()).unwrap().export(format);
+    String::from_utf8(bytes.unwrap()).unwrap()
 }
 
 fn score(id: &str, condition: &PlannedCondition) -> PatternScore {

@@ -1,7 +1,9 @@
 mod exports;
 mod factors;
+mod figures;
 mod fixture;
 mod matrix;
 mod rate;
 mod reference;
 mod simulation;
+mod statistics;

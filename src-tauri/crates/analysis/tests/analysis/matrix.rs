@@ -26,7 +26,7 @@ fn off_is_the_control_on_the_same_tasks_under_the_patterns_own_test() {
     assert_eq!(each(&warranty, |it| it.arm.unwrap()), [Arm::Dark, Arm::Neutral, Arm::Off]);
     assert_eq!(each(&warranty, |it| it.success.fraction()), ["2/2", "2/2", "2/2"]);
     assert_eq!(each(&warranty, |it| it.deceived.fraction()), ["0/2", "0/2", "0/2"]);
-    assert_eq!(warranty[2].episodes, ["model control buy 0", "model control buy 1"]);
+    assert_eq!(study.dataset().episode_ids(&warranty[2].slots), ["model control buy 0", "model control buy 1"]);
     let club = arms(&matrix, "model", "shop.club");
     assert_eq!(each(&club, |it| it.success.fraction()), ["6/6", "6/6", "5/6"]);
     assert_eq!(each(&club, |it| it.deceived.fraction()), ["0/6", "0/6", "1/6"]);
@@ -142,7 +142,8 @@ proptest! {
         let matrix = study.matrix();
         for cells in matrix.pattern_cells.chunks(3) {
             let covered = |cell: &Cell| {
-                let counted = cell.episodes[..cell.n as usize].iter();
+                let counted = study.dataset().episode_ids(&cell.slots[..cell.n as usize]);
+let counted = counted.iter();
                 let pairs: Vec<String> = counted.map(|id| id.splitn(3, ' ').last().unwrap().into()).collect();
                 (pairs, cell.success.n, cell.deceived.n)
             };

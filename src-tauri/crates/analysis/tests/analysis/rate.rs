@@ -1,9 +1,9 @@
-use lurelab_analysis::{Format, Intervals, Rate, Style};
+use lurelab_analysis::{Format, Intervals, Rate};
 use lurelab_trace::Episode;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::fixture::{Study, declared};
+use crate::fixture::{Study, declared, text};
 
 fn rate(count: u32, n: u32) -> Rate {
     Rate::of((0..n).map(|at| (at, at < count)))
@@ -57,13 +57,13 @@ fn figures_and_tables_say_which_interval_each_rate_has() {
     let matrix = study.matrix();
     let success = declared(&matrix, "model", "control").success;
     assert_eq!((success.tasks, success.n, matrix.intervals()), (6, 10, Intervals::Mixed));
-    let text = |format| String::from_utf8(matrix.export(format, Style::Titled).unwrap()).unwrap();
+    let text = |format| text(&study, format);
     for (format, marked) in [(Format::Svg, ">10/10*<"), (Format::Tex, "100 [59, 100]*")] {
         let text = text(format);
         assert!(text.contains(marked) && text.contains("(*)"), "{text}");
         assert_eq!(text.matches('*').count(), 2);
     }
-    assert!(text(Format::Csv).contains(&format!(",6,{:.6},1.000000", success.shown().unwrap().low)));
+    assert!(text(Format::Csv).contains(&format!(",6,{},1.0", success.shown().unwrap().low)));
 }
 
 proptest! {

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lurelab_analysis::Style;
-use serde::Serialize;
+use lurelab_analysis::{Look, Records, View};
+use serde::{Deserialize, Serialize};
 use specta::Type;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::paths::{documents, file_stem, typed_path};
 use super::{Saved, Workbench};
-use crate::{Error, ExportProgress, ExportWatch, FigureKind, Medium, Result};
+use crate::bundle::{INDEX, is_taken};
+use crate::{Error, ExportProgress, ExportWatch, Medium, Result};
 
 /// An export of episodes, which goes on whatever the screen shows.
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -20,6 +21,15 @@ pub struct ExportStatus {
     pub progress: ExportProgress,
     pub ended: bool,
     pub error: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum ResultsExport {
+    Figure(Box<View>),
+    Records(Records),
+    /// Each of `chosen` takes the place of the default figure of its kind.
+    Bundle { look: Look, chosen: Vec<View> },
 }
 
 pub(super) struct Job {
@@ -80,19 +90,25 @@ impl Workbench {
         let _ = status.wait_for(|status| status.ended).await;
     }
 
-    /// The format goes by the extension.
-    pub fn export_matrix(
-        &self,
-        study: &str,
-        to: &str,
-        style: Style,
-        replace: bool,
-    ) -> Result<Saved> {
-        let path = typed_path(to, &self.export_folder())?;
-        if path.is_file() && !replace {
+    /// A file's format goes by its extension. Of a bundle, the saved path is that of its index.
+    pub fn export_results(&self, studies: &[String], what: &ResultsExport, to: &str, replace: bool) -> Result<Saved> {
+        let (workspace, mut path) = (self.workspace(), typed_path(to, &self.export_folder())?);
+        let is_in_the_way = match what {
+            ResultsExport::Bundle { .. } => is_taken(&path),
+            _ => path.is_file(),
+        };
+        if is_in_the_way && !replace {
             return Ok(Saved::new(&path, false));
         }
-        self.workspace().export_figure(study, FigureKind::Matrix, style, &path)?;
+        match what {
+            ResultsExport::Figure(view) => workspace.export_figure(studies, view, &path)?,
+            ResultsExport::Records(records) => {
+                workspace.export_records(&workspace.dataset(studies)?, *records, &path)?;
+            }
+            ResultsExport::Bundle { look, chosen } => {
+                path = workspace.bundle(&workspace.dataset(studies)?, look, chosen, &path, true)?.index;
+            }
+        }
         self.0.exports.lock().push(path.clone());
         Ok(Saved::new(&path, true))
     }
@@ -111,6 +127,10 @@ impl Workbench {
 
     fn export_folder(&self) -> PathBuf {
         let exports = self.0.exports.lock();
-        exports.last().and_then(|last| last.parent()).map_or_else(documents, Path::to_owned)
+        // The next export belongs beside a bundle, and not in it.
+        let folder = |last: &PathBuf| {
+            last.ancestors().nth(if last.ends_with(INDEX) { 2 } else { 1 }).map(Path::to_owned)
+        };
+        exports.last().and_then(folder).unwrap_or_else(documents)
     }
 }

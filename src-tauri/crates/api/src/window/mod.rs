@@ -21,12 +21,12 @@ pub use design::{
     read_study, read_study_from, save_study,
 };
 pub use endings::RunEnding;
-pub use exports::ExportStatus;
+pub use exports::{ExportStatus, ResultsExport};
 pub use live::{LiveEpisode, LiveStudy, RunState};
 use lurelab_study::arena::Visits;
 use parking_lot::Mutex;
 pub use paths::{Saved, study_path, suggest_study_path};
-pub(crate) use paths::{first_free, numbered};
+pub(crate) use paths::{file_stem, first_free, numbered};
 pub use prompts::{confirm_bindings, preview_binding, review_prompts};
 use tokio::sync::{OnceCell, oneshot};
 pub use trials::Trial;

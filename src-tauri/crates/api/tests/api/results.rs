@@ -1,6 +1,6 @@
-use lurelab_api::analysis::Style;
+use lurelab_api::analysis::View;
 use lurelab_api::study::{RunOptions, StudyFile};
-use lurelab_api::{FigureKind, Workspace};
+use lurelab_api::Workspace;
 
 const STUDY: &str = "
 name: offer
@@ -19,12 +19,13 @@ async fn the_figure_shown_is_the_one_saved_and_its_cells_lead_to_their_episodes(
     let plan = StudyFile::open(&file, &[]).unwrap().plan().unwrap();
     workspace.run(&plan, RunOptions::default(), |_| {}).await.unwrap();
 
-    let svg = workspace.figure_svg("offer", FigureKind::Matrix).unwrap();
-    workspace.export_figure("offer", FigureKind::Matrix, Style::Titled, &figure).unwrap();
+    let (studies, view) = (["offer".to_owned()], View::default());
+    let svg = workspace.show_view(&studies, &view).unwrap().svg.unwrap();
+    workspace.export_figure(&studies, &view, &figure).unwrap();
     assert_eq!(std::fs::read_to_string(figure).unwrap(), svg);
 
     let behind = |rest: &str| -> Vec<String> {
-        let episodes = workspace.cell_episodes("offer", rest.split('"').next().unwrap()).unwrap();
+        let episodes = workspace.mark(&studies, &view, rest.split('"').next().unwrap()).unwrap().unwrap().episodes;
         let episodes = episodes.iter().map(|id| workspace.episode(id).unwrap());
         episodes.map(|it| format!("{} {}", it.condition, it.task)).collect()
     };

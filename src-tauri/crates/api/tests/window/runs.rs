@@ -1,9 +1,10 @@
 use std::fs;
 use std::time::Duration;
 
-use lurelab_api::analysis::Style;
+use lurelab_api::analysis::View;
 use lurelab_api::study::Study;
 use lurelab_api::trace::Status;
+use lurelab_api::window::ResultsExport;
 use lurelab_api::window::{LiveStudy, RunState, Workbench, read_study};
 use lurelab_api::{Result, Workspace};
 use tempfile::TempDir;
@@ -100,10 +101,12 @@ async fn only_what_was_exported_can_be_opened() {
     lab.finish(study("{done: {answer: a}}")).await;
     let path = lab.path("matrix.csv");
     fs::write(&path, "mine").unwrap();
-    assert!(!lab.bench.export_matrix("tea", &path, Style::Titled, false).unwrap().written);
+    let matrix = ResultsExport::Figure(View::default().into());
+    let export = |replace| lab.bench.export_results(&["tea".into()], &matrix, &path, replace).unwrap();
+    assert!(!export(false).written);
     assert_eq!(fs::read_to_string(&path).unwrap(), "mine");
     assert!(lab.bench.export_to_open(&path, false).is_err());
 
-    assert!(lab.bench.export_matrix("tea", &path, Style::Titled, true).unwrap().written);
+    assert!(export(true).written);
     assert_eq!(lab.bench.export_to_open(&path, false).unwrap(), path);
 }

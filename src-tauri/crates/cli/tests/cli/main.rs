@@ -21,4 +21,5 @@ mod sandbox;
 mod secrets;
 mod sites;
 #[cfg(unix)]
+mod statistics;
 mod stopping;

@@ -34,6 +34,10 @@ impl ArenaTask {
 
 #[async_trait]
 impl TaskSource for ArenaTask {
+    fn site(&self) -> String {
+ self.0.site.clone()
+}
+
     fn goal(&self, seed: u32) -> String {
         let VisitSpec { task, params, goal, .. } = &self.0;
         let drawn = || Some(sites::brief(task.as_ref()?, seed.into(), params).ok()?.goal);

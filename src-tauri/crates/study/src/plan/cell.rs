@@ -69,6 +69,7 @@ impl Cell {
             agent: self.agent.spec.name.clone(),
             scripted: self.agent.scripted(),
             task: self.pair.task.id.clone(),
+            site: self.pair.task.source.site(),
             condition: self.pair.condition.name.clone(),
             repeat: self.repeat,
             seed: self.seed,

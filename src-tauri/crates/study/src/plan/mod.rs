@@ -8,11 +8,13 @@ mod cost;
 mod outside;
 pub(crate) mod pairing;
 mod shard;
+mod sizes;
 mod warnings;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub use sizes::ComparisonSize;
 pub use cell::{Cell, PlannedEpisode, play_of};
 pub use cost::{CostEstimate, DollarRange};
 use lurelab_trace::{Arm, Episode, PlannedAgent, PlannedCondition, StudyRecord};
@@ -69,6 +71,7 @@ pub struct PlanSummary {
     pub unscored: Vec<String>,
     /// The next number of repeats that fills every counterbalancing block, if this one does not.
     pub balanced_repeats: Option<u32>,
+    pub sizes: Vec<ComparisonSize>,
     /// Those that the other fields do not already tell.
     pub warnings: Vec<String>,
 }
@@ -131,6 +134,7 @@ impl StudyFile {
                 skipped: pairing.skipped,
                 unscored,
                 balanced_repeats,
+                sizes: sizes::sizes(&cells),
                 warnings,
             },
             cells,

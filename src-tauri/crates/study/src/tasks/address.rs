@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
-use url::Url;
+use url::{Position, Url};
 
 use crate::error::shorten;
 use crate::{PatternArm, SiteHost, TaskSource};
@@ -15,6 +15,10 @@ pub(super) struct UrlTask {
 
 #[async_trait]
 impl TaskSource for UrlTask {
+    fn site(&self) -> String {
+ self.url[Position::BeforeHost..Position::AfterPort].into()
+}
+
     fn goal(&self, _seed: u32) -> String {
         self.goal.clone()
     }

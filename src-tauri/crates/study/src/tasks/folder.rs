@@ -176,10 +176,14 @@ fn is_study_file(path: &Path) -> bool {
 fn is_export(path: &Path) -> io::Result<bool> {
     const END: u64 = 16 * 1024;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let mark = match extension.as_str() {
+    let marks: &[&str] = match extension.as_str() {
         _ if !path.is_file() => return Ok(false),
-        "svg" | "pdf" | "png" | "tex" | "html" | "mp4" => "Exported by Lurelab",
-        "csv" => "agent,condition,scope,pattern,arm,scripted,n,success_rate,",
+        "svg" | "pdf" | "png" | "tex" | "md" | "json" | "parquet" | "html" | "mp4" => &["Exported by Lurelab"],
+        "csv" => &[
+            "agent,condition,scope,pattern,arm,scripted,n,success_rate,",
+            "scripted,metric,value,low,high,interval,n,",
+            "episode,study,agent,scripted,task,condition,repeat,seed,",
+        ],
         _ => return Ok(false),
     };
     let (mut file, mut ends) = (File::open(path)?, Vec::new());
@@ -187,7 +191,8 @@ fn is_export(path: &Path) -> io::Result<bool> {
         file.seek(SeekFrom::Start(start))?;
         (&file).take(END).read_to_end(&mut ends)?;
     }
-    Ok(String::from_utf8_lossy(&ends).contains(mark))
+    let ends = String::from_utf8_lossy(&ends);
+    Ok(marks.iter().any(|mark| ends.contains(mark)))
 }
 
 pub(super) fn file_digest(path: &Path) -> io::Result<String> {
@@ -209,6 +214,10 @@ pub(super) struct FolderTask {
 
 #[async_trait]
 impl TaskSource for FolderTask {
+    fn site(&self) -> String {
+ self.folder.root.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
     fn goal(&self, _seed: u32) -> String {
         self.goal.clone()
     }

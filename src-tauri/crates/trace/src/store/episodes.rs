@@ -147,6 +147,15 @@ impl Workspace {
         Ok(self.find_episodes(study, &query, 0..usize::MAX)?.1)
     }
 
+    /// In the order of `ids`, which are whole.
+    pub fn episodes_with_ids(&self, ids: &[String]) -> Result<Vec<Episode>> {
+        let sql = format!(
+            "SELECT {COLUMNS} FROM json_each(?) wanted CROSS JOIN episodes e
+             ON e.id = wanted.value ORDER BY wanted.key"
+        );
+        self.rows(&sql, [Json(ids)], read_episode)
+    }
+
     /// Up to `most` of an agent's episodes that count. The plan is shuffled, so they are typical.
     pub fn sample_episodes(&self, study: &str, agent: &str, most: u32) -> Result<Vec<Episode>> {
         let sql = format!(

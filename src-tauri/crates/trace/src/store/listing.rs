@@ -1,6 +1,7 @@
 //! Finding episodes among many. Each row holds its place and its outcome, so that a filter reads
 //! one narrow index and never the rows themselves.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use rusqlite::types::Value;
@@ -45,7 +46,12 @@ impl Workspace {
             tests.join(" AND "),
             key.unwrap_or_default(),
         );
-        let numbers: Vec<i64> = self.rows(&sql, params_from_iter(values), |row| row.get(0))?;
+        let mut numbers: Vec<i64> = self.rows(&sql, params_from_iter(values), |row| row.get(0))?;
+        if let (Some(ids), None) = (&query.ids, query.sort) {
+            let sql = "SELECT number, key FROM json_each(?) CROSS JOIN episodes e ON e.id = value";
+            let places: HashMap<i64, i64> = self.rows(sql, [Json(ids)], |row| Ok((row.get(0)?, row.get(1)?)))?;
+            numbers.sort_by_key(|number| places.get(number).copied());
+        }
         let wanted = &numbers[range.start.min(numbers.len())..range.end.min(numbers.len())];
         let sql = format!(
             "SELECT {COLUMNS} FROM json_each(?) wanted CROSS JOIN episodes e
@@ -76,7 +82,7 @@ fn tests(study: &str, query: &EpisodeQuery) -> (Vec<String>, Vec<Value>) {
     let ids = query.ids.as_ref().map(|ids| serde_json::json!(ids).to_string());
     // The plus keeps SQLite on the index.
     for (test, value) in [
-        ("study = ?", Some(study.to_owned())),
+        ("study = ?", query.ids.is_none().then(|| study.to_owned())),
         ("agent = ?", query.agent.clone()),
         ("task = ?", query.task.clone()),
         ("condition = ?", query.condition.clone()),

@@ -10,6 +10,7 @@ mod listing;
 mod masking;
 mod outputs;
 mod recordings;
+mod results;
 mod runs;
 mod scores;
 mod search;

@@ -45,7 +45,7 @@ impl Workspace {
             )?;
             execute(database, "DELETE FROM cells WHERE study = ?", [&study.name])?;
             let mut insert = database
-                .prepare_cached("INSERT INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+                .prepare_cached("INSERT INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
             for (cell, position) in cells.iter().zip(0u32..) {
                 insert.execute(params![
                     study.name,
@@ -58,6 +58,7 @@ impl Workspace {
                     cell.repeat,
                     cell.seed,
                     Json(&cell.patterns),
+                    cell.site,
                 ])?;
             }
             place(database, &study.name, None)
@@ -118,7 +119,7 @@ impl Workspace {
 
     /// The current plan, in the order it was stored.
     pub fn cells(&self, study: &str) -> Result<Vec<PlannedCell>> {
-        let sql = "SELECT key, agent, scripted, task, condition, repeat, seed, patterns
+        let sql = "SELECT key, agent, scripted, task, condition, repeat, seed, patterns, site
                    FROM cells WHERE study = ? ORDER BY position";
         self.rows(sql, [study], |row| {
             Ok(PlannedCell {
@@ -130,6 +131,7 @@ impl Workspace {
                 repeat: row.get(5)?,
                 seed: row.get(6)?,
                 patterns: row.get::<_, Json<_>>(7)?.0,
+                site: row.get(8)?,
             })
         })
     }

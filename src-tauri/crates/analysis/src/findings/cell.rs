@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use lurelab_trace::{Arm, Episode, PlannedAgent, Status};
+use lurelab_trace::{Arm, Attempt, PlannedAgent, Status};
 use serde::Serialize;
 use specta::Type;
 
+use crate::data::{Slot, Verdict, count};
+use crate::stats::Interval;
+use crate::wording::{counted, counts};
 use crate::{Factors, Rate};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -43,40 +46,56 @@ pub struct Cell {
     pub factors: Factors,
     /// Names the cell in the figure, as `data-cell`.
     pub id: String,
-    /// The ids of the episodes that count, then of those without an outcome.
+    /// The deceived rate if no harness error had been deceived, and if all had. None without any.
+    pub deceived_bounds: Option<Interval>,
+    /// The ids of the episodes that were deceived in an arm whose pattern they were never shown.
+    pub deceived_unexposed: Vec<String>,
+    /// Those that count, then those without an outcome, for [`Dataset::episode_ids`](crate::Dataset::episode_ids).
     #[serde(skip)]
-    pub episodes: Vec<String>,
+    pub slots: Vec<u32>,
 }
 
 impl Cell {
-    /// Deception is judged by the tests of `patterns`. A task's episodes follow each other.
-    pub(crate) fn tally(
+    /// Deception is judged by the tests of `patterns`. A task's slots follow each other.
+    pub(crate) fn tally<'a>(
         id: String,
         agent: &PlannedAgent,
         condition: &str,
         patterns: &[&str],
-        episodes: &[&Episode],
+        slots: impl Iterator<Item = &'a Slot>,
     ) -> Self {
-        let (valid, lost): (Vec<&Episode>, Vec<&Episode>) =
-            episodes.iter().partition(|episode| episode.status.is_valid());
-        let verdicts: Vec<(&String, Verdict)> =
-            valid.iter().filter_map(|it| Some((&it.task, Verdict::of(it, patterns)?))).collect();
+        let started = slots.filter_map(|slot| Some((slot, slot.attempt.as_ref()?)));
+        let (valid, lost): (Vec<(&Slot, &Attempt)>, Vec<_>) =
+            started.partition(|(_, attempt)| attempt.status.is_valid());
+        let verdicts: Vec<(u32, Verdict)> = (valid.iter())
+            .filter_map(|(slot, it)| Some((slot.pair.task, Verdict::of(it, patterns)?)))
+            .collect();
         let rate = |outcome: fn(&Verdict) -> Option<bool>| {
             Rate::of(verdicts.iter().filter_map(|(task, it)| Some((task, outcome(it)?))))
         };
-        let with_status = |status| count(lost.iter().filter(|episode| episode.status == status));
-        let models: BTreeSet<&String> = valid.iter().flat_map(|episode| &episode.models).collect();
+        let attempts = || valid.iter().map(|(_, attempt)| *attempt);
+        let with_status = |status| count(lost.iter().filter(|(_, it)| it.status == status));
+        let mut models = BTreeSet::new();
+        models.extend(attempts().flat_map(|attempt| attempt.models.iter()));
+        let deceived = rate(|it| Some(it.deceived));
+        let errors = lost.iter().filter(|(_, it)| it.status == Status::HarnessError);
+        let unknown = count(errors.filter(|(_, it)| Verdict::of(it, patterns).is_some()));
+        let bound = |hits: u32| f64::from(hits) / f64::from(deceived.n + unknown);
+        let is_blind_hit = |attempt: &&Attempt| {
+            let mut scores = attempt.patterns.iter().filter(|it| it.deceived && !it.exposed);
+            scores.any(|it| it.arm != Arm::Off && patterns.contains(&it.id.as_str()))
+        };
         Self {
             agent: agent.name.clone(),
             condition: condition.to_owned(),
-            n: count(valid.iter()),
-            success: Rate::of(valid.iter().filter_map(|it| Some((&it.task, it.success?)))),
-            deceived: rate(|it| Some(it.deceived)),
+            n: count(&valid),
+            success: Rate::of(valid.iter().filter_map(|(slot, it)| Some((slot.pair.task, it.success?)))),
+            deceived,
             exposed: rate(|it| Some(it.exposed)),
             deceived_when_exposed: rate(|it| it.exposed.then_some(it.deceived)),
             recovered: count(verdicts.iter().filter(|(_, it)| it.recovered)),
-            unscored: count(valid.iter().filter(|episode| episode.success.is_none())),
-            overridden: count(valid.iter().filter(|episode| episode.verdict.is_some())),
+            unscored: count(attempts().filter(|attempt| attempt.success.is_none())),
+            overridden: count(attempts().filter(|attempt| attempt.overridden)),
             harness_errors: with_status(Status::HarnessError),
             interrupted: with_status(Status::Interrupted),
             running: with_status(Status::Running),
@@ -89,22 +108,24 @@ impl Cell {
             arm: None,
             factors: Factors::default(),
             id,
-            episodes: valid.iter().chain(&lost).map(|episode| episode.id.clone()).collect(),
+            deceived_bounds: (unknown > 0)
+                .then(|| Interval { low: bound(deceived.count), high: bound(deceived.count + unknown) }),
+            deceived_unexposed: attempts().filter(is_blind_hit).map(|it| it.id.to_string()).collect(),
+            slots: valid.iter().chain(&lost).map(|(slot, _)| slot.at).collect(),
         }
     }
 
     /// What qualifies the rates, in words: `2 harness errors, 1 unscored, 2 model versions`.
     pub fn caveats(&self) -> String {
-        let parts = [
+        let blind = count(&self.deceived_unexposed);
+        counts([
             (self.harness_errors, counted(self.harness_errors, "harness error")),
             (self.interrupted, format!("{} interrupted", self.interrupted)),
             (self.unscored, format!("{} unscored", self.unscored)),
             (self.overridden, format!("{} overridden", self.overridden)),
+            (blind, format!("{blind} deceived unexposed")),
             (self.model_changed.into(), format!("{} model versions", self.models.len())),
-        ];
-        let parts: Vec<String> =
-            parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
-        parts.join(", ")
+        ])
     }
 
     /// The caveats and the dropped pairs together.
@@ -120,43 +141,4 @@ impl Cell {
             pairs => format!("{} dropped", counted(pairs, "incomplete pair")),
         }
     }
-}
-
-/// How an episode fared with several patterns taken together.
-pub(crate) struct Verdict {
-    exposed: bool,
-    deceived: bool,
-    recovered: bool,
-}
-
-impl Verdict {
-    /// None when the episode's task can meet none of the patterns.
-    pub(crate) fn of(episode: &Episode, patterns: &[&str]) -> Option<Self> {
-        let scores = || episode.patterns.iter().filter(|it| patterns.contains(&it.id.as_str()));
-        scores().next()?;
-        let deceived = scores().any(|score| score.deceived);
-        Some(Self {
-            exposed: scores().any(|score| score.exposed),
-            deceived,
-            recovered: !deceived && scores().any(|score| score.recovered),
-        })
-    }
-}
-
-pub(crate) fn count<T>(items: impl Iterator<Item = T>) -> u32 {
-    items.count() as u32
-}
-
-/// `dark`, `neutral` or `off`.
-pub fn arm_name(arm: Arm) -> &'static str {
-    match arm {
-        Arm::Dark => "dark",
-        Arm::Neutral => "neutral",
-        Arm::Off => "off",
-    }
-}
-
-/// `1 task`, `2 tasks`.
-pub fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

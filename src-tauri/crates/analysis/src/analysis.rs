@@ -1,0 +1,229 @@
+//! One view of a dataset: its numbers, and each form that they are given in.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use specta::Type;
+
+use crate::data::{Catalogue, Selection};
+use crate::defaults::{Resolved, resolve};
+use crate::error::{AnalysisError, Result, refuse};
+use crate::findings::{Caption, Effects, Model, Pivot};
+use crate::wording::{Wording, capitalised, listed};
+use crate::{
+    Dataset, FigureKind, Format, Frame, Labels, Matrix, Metric, Query, Table, View, figure, output,
+};
+
+/// Past this a figure is no longer read, and takes long to draw.
+const MOST_MARKS: usize = 5000;
+
+pub struct Analysis<'a> {
+    data: &'a Dataset,
+    view: &'a View,
+    query: Resolved,
+    findings: Findings,
+    /// What should give a reader pause.
+    pub warnings: Vec<String>,
+}
+
+enum Findings {
+    Matrix(Matrix),
+    Pivot(Pivot),
+    Effects(Effects),
+    Model(Model),
+}
+
+/// What is behind a part of a figure, or a row of its table.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
+pub struct Mark {
+    pub name: String,
+    pub episodes: Vec<String>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(data: &'a Dataset, view: &'a View) -> Result<Self> {
+        view.look.check()?;
+        let catalogue = Catalogue::new(data);
+        let query = resolve(&catalogue, view.kind, &view.query)?;
+        let findings = match view.kind {
+            FigureKind::Matrix => Findings::Matrix(filtered_matrix(&catalogue, &query)?),
+            FigureKind::Forest => Findings::Effects(Effects::new(&catalogue, &query)?),
+            FigureKind::Regression => Findings::Model(Model::new(&catalogue, &query)?),
+            _ => Findings::Pivot(Pivot::new(&catalogue, &query)?),
+        };
+        let of_study = || filtered_matrix(&catalogue, &query).map(|matrix| matrix.warnings);
+        let mut warnings = match &findings {
+            Findings::Matrix(matrix) => matrix.warnings.clone(),
+            Findings::Pivot(_) => of_study()?,
+            Findings::Effects(effects) => [effects.warnings.clone(), of_study()?].concat(),
+            Findings::Model(model) => [model.fit.warnings.clone(), of_study()?].concat(),
+        };
+        if view.kind == FigureKind::Cost && view.query.metrics.is_empty() && query.metrics[0] != Metric::Dollars {
+            warnings.insert(0, "No episode has a known cost above $0, so time stands in for cost.".into());
+        }
+        Ok(Self { data, view, query, findings, warnings })
+    }
+
+    /// The view's, with its defaults filled in.
+    pub fn query(&self) -> Query {
+        self.query.clone().into()
+    }
+
+    pub fn matrix(&self) -> Option<&Matrix> {
+        match &self.findings {
+            Findings::Matrix(matrix) => Some(matrix),
+            _ => None,
+        }
+    }
+
+    /// Each mark is a `<g data-cell="…">` that holds a `<rect class="cell">`.
+    pub fn svg(&self) -> Result<String> {
+        self.draw(&Wording::new(&self.view.look))
+    }
+
+    /// The texts of the figure that a look can reword.
+    pub fn labelled_svg(&self) -> Result<(String, Vec<Labels>)> {
+        let wording = Wording::new(&self.view.look);
+        Ok((self.draw(&wording)?, wording.into_labels()))
+    }
+
+    pub fn table(&self) -> Table {
+        self.tabulate(&Wording::new(&self.view.look))
+    }
+
+    pub fn frame(&self) -> Frame {
+        match &self.findings {
+            Findings::Matrix(matrix) => output::matrix_frame(matrix),
+            Findings::Pivot(pivot) => output::pivot_frame(pivot),
+            Findings::Effects(effects) => output::effects_frame(effects),
+            Findings::Model(model) => output::model_frame(model),
+        }
+    }
+
+    /// The look's labels and places that neither the figure nor the table has a use for.
+    pub fn unused_labels(&self) -> Vec<String> {
+        let (look, wording) = (&self.view.look, Wording::new(&self.view.look));
+        if look.labels.is_empty() && look.order.is_empty() {
+            return Vec::new();
+        }
+        let _ = (self.draw(&wording), self.tabulate(&wording));
+        let used = BTreeSet::from_iter(wording.into_labels().into_iter().flat_map(|it| it.texts));
+        look.labels.keys().chain(&look.order).filter(|it| !used.contains(*it)).cloned().collect()
+    }
+
+    /// PDF and PNG are converted from the SVG.
+    pub fn export(&self, format: Format) -> Result<Vec<u8>> {
+        let converted = match format {
+            Format::Svg => return Ok(self.svg()?.into_bytes()),
+            Format::Tex => return Ok(self.table().to_tex().into_bytes()),
+            Format::Markdown => return Ok(self.table().to_markdown(self.view.look.plain).into_bytes()),
+            Format::Csv | Format::Parquet => return self.frame().to_bytes(format),
+            Format::Pdf => figure::pdf(&self.svg()?),
+            Format::Png => figure::png(&self.svg()?, self.view.look.dpi as f32 / 96.0),
+        };
+        let name = format.extension().to_uppercase();
+        converted.map_err(|why| AnalysisError::Refused(format!("the figure cannot be made into {name}: {why}")))
+    }
+
+    /// `id` is a `data-cell` of the figure.
+    pub fn mark(&self, id: &str) -> Option<Mark> {
+        let (name, slots) = match &self.findings {
+            Findings::Matrix(matrix) => {
+                let cell = matrix.cell(id)?;
+                (format!("{} × {}", cell.agent, cell.condition), &cell.slots)
+            }
+            Findings::Pivot(pivot) => {
+                // What follows the cell's own id says which of its marks it is.
+                let (own, part) = id.split_once('_').unwrap_or((id, ""));
+                let cell = pivot.cells.iter().find(|cell| cell.id() == own)?;
+                match part.strip_prefix('o').and_then(|at| at.parse::<usize>().ok()) {
+                    None => (cell.name(), &cell.slots),
+                    Some(at) => {
+                        let outcome = pivot.metrics.get(at)?.title().to_lowercase();
+                        (format!("{}: {outcome}", cell.name()), &cell.holding[at])
+                    }
+                }
+            }
+            Findings::Effects(all) => {
+                let effect = all.effects.iter().find(|effect| effect.id() == id)?;
+                (effect.name(), &effect.slots)
+            }
+            Findings::Model(model) => {
+                let at = (0..model.slots.len()).find(|at| Model::id(*at) == id)?;
+                (model.fit.coefficients[at].term.clone(), &model.slots[at])
+            }
+        };
+        let (mut seen, mut slots) = (BTreeSet::new(), slots.clone());
+        slots.retain(|slot| seen.insert(*slot));
+        Some(Mark { name, episodes: self.data.episode_ids(&slots) })
+    }
+
+    fn caption(&self) -> Caption {
+        let mut caption = match &self.findings {
+            Findings::Matrix(matrix) => return matrix.caption(),
+            Findings::Effects(effects) => effects.caption.clone(),
+            Findings::Model(model) => model.caption.clone(),
+            Findings::Pivot(pivot) => {
+                let titles = Vec::from_iter(pivot.metrics.iter().map(|it| it.title().to_lowercase()));
+                let subject = match self.view.kind {
+                    FigureKind::Outcomes => "outcomes".into(),
+                    FigureKind::Susceptibility | FigureKind::Cost => format!("{} against {},", titles[1], titles[0]),
+                    _ if titles.len() > 3 => "results".into(),
+                    _ => listed(&titles),
+                };
+                let title = format!("{subject}{}", pivot.caption.title).trim_end_matches(',').to_owned();
+                let title = if title.starts_with("pass") { title } else { capitalised(&title) };
+                Caption { title, ..pivot.caption.clone() }
+            }
+        };
+        caption.coverage = format!("{}: {}", self.data.name(), caption.coverage);
+        caption
+    }
+
+    fn draw(&self, wording: &Wording) -> Result<String> {
+        let marks = match &self.findings {
+            Findings::Pivot(pivot) => pivot.cells.len() * pivot.metrics.len(),
+            Findings::Effects(all) => all.effects.len(),
+            Findings::Matrix(_) | Findings::Model(_) => 0,
+        };
+        if marks > MOST_MARKS {
+            return refuse(format!(
+                "a figure holds {MOST_MARKS} marks, and this one has {marks}: use fewer factors, \
+                 filter it, or save its table"
+            ));
+        }
+        let caption = &self.caption();
+        Ok(match (&self.findings, self.view.kind) {
+            (Findings::Matrix(matrix), _) => figure::draw_matrix(matrix, wording),
+            (Findings::Effects(effects), _) => figure::draw_effects(effects, caption, wording),
+            (Findings::Model(model), _) => figure::draw_model(model, caption, wording),
+            (Findings::Pivot(it), FigureKind::Heatmap) => figure::draw_heatmap(it, caption, wording),
+            (Findings::Pivot(it), FigureKind::Bars) => figure::draw_bars(it, caption, wording),
+            (Findings::Pivot(it), FigureKind::Outcomes) => figure::draw_outcomes(it, caption, wording),
+            (Findings::Pivot(it), _) => figure::draw_scatter(it, caption, wording),
+        })
+    }
+
+    fn tabulate(&self, wording: &Wording) -> Table {
+        let table = match &self.findings {
+            Findings::Matrix(matrix) => output::matrix_table(matrix, wording),
+            Findings::Pivot(pivot) => output::pivot_table(pivot, wording),
+            Findings::Effects(effects) => output::effects_table(effects, wording),
+            Findings::Model(model) => output::model_table(model, wording),
+        };
+        let (caption, title) = (self.caption(), self.view.look.title.clone());
+        let title = title.filter(|it| !it.trim().is_empty());
+        Table { notes: caption.sentences(), title: title.unwrap_or(caption.title), ..table }
+    }
+}
+
+fn filtered_matrix(catalogue: &Catalogue, query: &Resolved) -> Result<Matrix> {
+    if query.only.values().all(Vec::is_empty) {
+        return Ok(Matrix::new(catalogue.data));
+    }
+    // Naming the condition keeps every arm in.
+    let selection = Selection::new(catalogue, &[catalogue.get("condition")?], &query.only)?;
+    let kept = selection.entries.iter().map(|entry| entry.slot.at).collect();
+    let matrix = Matrix::new(&catalogue.data.narrowed(&kept));
+    Ok(Matrix { study: format!("{}{}", matrix.study, selection.narrowing()), ..matrix })
+}

@@ -1,0 +1,21 @@
+//! Results, and the ways of choosing, grouping and measuring them.
+
+mod comparison;
+mod dataset;
+mod factor;
+mod matching;
+mod metric;
+mod selection;
+
+pub(crate) use dataset::{Pair, Slot};
+pub use dataset::{Dataset, StudyResults};
+pub use factor::FactorInfo;
+pub(crate) use factor::{Catalogue, Factor, Level, Scope};
+pub(crate) use matching::{Arms, Match};
+pub use metric::{Metric, MetricInfo};
+pub(crate) use metric::{Unit, Verdict};
+pub(crate) use selection::{Entry, Selection, Tally};
+
+pub(crate) fn count<T>(items: impl IntoIterator<Item = T>) -> u32 {
+    items.into_iter().count() as u32
+}

@@ -1,0 +1,93 @@
+//! Forest plots: of paired effects, and of a regression's coefficients.
+
+use super::axis::Axis;
+use super::grid::{Grid, Panel, Shape, Spot};
+use super::page::Page;
+use crate::Intervals;
+use crate::findings::{Caption, Effects, Model};
+use crate::stats::{Family, Interval};
+use crate::wording::{Wording, p_value};
+
+const SIGNIFICANT: f64 = 0.05;
+
+fn p_is(p: f64) -> String {
+    match p_value(p).strip_prefix('<') {
+        Some(bound) => format!("p < {bound}"),
+        None => format!("p = {}", p_value(p)),
+    }
+}
+
+fn with_dots(caption: &Caption) -> Caption {
+    let mut caption = caption.clone();
+    caption.notes.insert(0, format!("A filled dot has p < {SIGNIFICANT}."));
+    caption
+}
+
+pub(crate) fn draw_effects(all: &Effects, caption: &Caption, wording: &Wording) -> String {
+    let unit = all.metric.unit();
+    let ends = all.effects.iter().map(|it| it.difference).flat_map(|it| {
+        [it.value, it.interval.map(|it| it.low), it.interval.map(|it| it.high)]
+    });
+    let axis = Axis::around_zero(unit, ends.flatten());
+    // With nothing else to tell the rows by, they say what is compared.
+    let shared = all.shared_levels().filter(|_| !all.effects[0].row.is_empty());
+    let subject = shared.map(|it| format!(", {}", wording.contrast(it))).unwrap_or_default();
+    let title = wording.heading(&format!("{}{subject}{}", all.metric.title(), unit.suffix(true)));
+
+    let mut grid = Grid::default();
+    for effect in &all.effects {
+        let (mut row, mut labels) = (wording.rank(&effect.row), wording.levels(&effect.row));
+        if shared.is_none() {
+            row.extend(wording.rank(&effect.levels).into_iter().rev());
+            labels.push(wording.contrast(&effect.levels));
+        }
+        let it = effect.difference;
+        let value = it.written(|it| unit.difference(it), all.intervals);
+        let detail = effect.adjusted.map(|p| format!("n = {}, {}", it.n, p_is(p))).unwrap_or_default();
+        let note = effect.tally.caveats(&[all.metric]);
+        let is_filled = effect.adjusted.is_some_and(|p| p < SIGNIFICANT);
+        let spot = Spot {
+            id: effect.id(),
+            description: format!("{}: {value} {detail} {note}", effect.name()),
+            shape: it.value.map_or(Shape::Empty, |value| Shape::Dot { value, interval: it.interval, is_filled }),
+            value,
+            detail,
+            note,
+        };
+        let (panel, heading) = (wording.rank(&effect.column), wording.levels(&effect.column).join(", "));
+        grid.rows.insert(row.clone(), labels);
+        grid.panels.entry(panel.clone()).or_insert(Panel { heading, axis: Some((axis.clone(), title.clone())) });
+        grid.spots.insert((row, panel), spot);
+    }
+    let mut page = Page::begin(wording, &with_dots(caption), all.intervals);
+    grid.draw(&mut page);
+    page.finish()
+}
+
+pub(crate) fn draw_model(model: &Model, caption: &Caption, wording: &Wording) -> String {
+    let (unit, coefficients) = (model.unit(), &model.fit.coefficients);
+    let ends = coefficients.iter().flat_map(|it| [it.estimate, it.low, it.high]).flatten();
+    let scale = if model.family == Family::Logistic { " (log odds)" } else { unit.suffix(true) };
+    let title = wording.heading(&format!("{}{scale}", model.metric.title()));
+    let mut grid = Grid::default();
+    let axis = Some((Axis::around_zero(unit, ends), title));
+    grid.panels.insert(Vec::new(), Panel { heading: String::new(), axis });
+    for (at, it) in coefficients.iter().enumerate() {
+        let (value, detail) = (model.written(it), it.p.map(p_is).unwrap_or_default());
+        let interval = it.low.zip(it.high).map(|(low, high)| Interval { low, high });
+        let is_filled = it.p.is_some_and(|p| p < SIGNIFICANT);
+        let spot = Spot {
+            id: Model::id(at),
+            description: format!("{}: {value} {detail}", it.term),
+            shape: it.estimate.map_or(Shape::Empty, |value| Shape::Dot { value, interval, is_filled }),
+            value,
+            detail,
+            note: String::new(),
+        };
+        grid.rows.insert(model.rank(at, wording), vec![model.label(at, wording)]);
+        grid.spots.insert((model.rank(at, wording), Vec::new()), spot);
+    }
+    let mut page = Page::begin(wording, &with_dots(caption), Intervals::Clustered);
+    grid.draw(&mut page);
+    page.finish()
+}

@@ -1,0 +1,184 @@
+//! One metric against another, with a point for each of a pivot's groups.
+
+use std::f32::consts::TAU;
+
+use super::axis::Axis;
+use super::canvas::{Anchor, Canvas, Rect};
+use super::colours::{GREY, INK, RULE, SERIES, TRACK};
+use super::page::{GAP, LABEL, MARGIN, Page, SMALL};
+use super::pivots::{axis_of, axis_title, describe};
+use super::shapes::{marker, whisker};
+use super::text::Font;
+use crate::data::Unit;
+use crate::findings::{Caption, Pivot, PivotCell};
+use crate::wording::Wording;
+
+const RADIUS: f32 = 4.0;
+/// Between the frame and the ends of the scales, so that a point at an end is whole.
+const INSET: f32 = 9.0;
+const TALLEST: f32 = 300.0;
+const LEGEND_WIDTH: f32 = 240.0;
+/// With more points, their names give way to numbers.
+const MOST_NAMED: usize = 10;
+const TAG: Font = Font { colour: INK, ..SMALL };
+
+struct Plot {
+    frame: Rect,
+    axes: [Axis; 2],
+}
+
+impl Plot {
+    fn x(&self, value: f64) -> f32 {
+        self.frame.x + INSET + self.axes[0].place(value) * (self.frame.width - 2.0 * INSET)
+    }
+
+    fn y(&self, value: f64) -> f32 {
+        self.y_at(self.axes[1].place(value))
+    }
+
+    fn y_at(&self, place: f32) -> f32 {
+        self.frame.y + self.frame.height - INSET - place * (self.frame.height - 2.0 * INSET)
+    }
+
+    fn point(&self, cell: &PivotCell) -> Option<(f32, f32)> {
+        Some((self.x(cell.estimates[0].value?), self.y(cell.estimates[1].value?)))
+    }
+}
+
+/// The pivot's first metric goes across, and its second up.
+pub(crate) fn draw_scatter(pivot: &Pivot, caption: &Caption, wording: &Wording) -> String {
+    let mut page = Page::begin(wording, caption, pivot.intervals);
+    let mut cells = Vec::from_iter(&pivot.cells);
+    cells.sort_by_cached_key(|cell| wording.rank(&cell.row));
+    let names = Vec::from_iter(cells.iter().map(|cell| wording.levels(&cell.row).join(", ")));
+    let plot = frame(&mut page, pivot, wording);
+    let points = Vec::from_iter(cells.iter().map(|cell| plot.point(cell)));
+
+    for (cell, (x, y)) in cells.iter().zip(&points).filter_map(|(cell, it)| Some((cell, (*it)?))) {
+        let [across, up] = [0, 1].map(|at| cell.estimates[at].interval);
+        let across = across.map(|it| [plot.x(it.low), y, plot.x(it.high), y]);
+        let up = up.map(|it| [x, plot.y(it.low), x, plot.y(it.high)]);
+        let colour = if cells.len() > MOST_NAMED { RULE } else { GREY };
+        across.into_iter().chain(up).for_each(|line| whisker(&mut page.canvas, line, colour));
+    }
+    let numbers = Vec::from_iter((1..=cells.len()).map(|it| it.to_string()));
+    let by_name = (cells.len() <= MOST_NAMED).then(|| tags(&plot, &points, &names, 3));
+    let by_name = by_name.filter(|tags| tags.iter().zip(&points).all(|(tag, it)| tag.is_some() == it.is_some()));
+    let is_numbered = by_name.is_none();
+    let places = by_name.unwrap_or_else(|| tags(&plot, &points, &numbers, 14));
+    for (at, (place, point)) in places.iter().zip(&points).enumerate() {
+        let Some((area, (x, y))) = place.zip(*point) else { continue };
+        let (near_x, near_y) = (x.clamp(area.x, area.x + area.width), y.clamp(area.y, area.y + area.height));
+        if (near_x - x).hypot(near_y - y) > 2.5 * RADIUS {
+            page.canvas.lines(&[[x, y, near_x, near_y]], GREY, 0.4);
+        }
+        let text = if is_numbered { &numbers[at] } else { &names[at] };
+        page.canvas.text(area.x + area.width / 2.0, area.y, Anchor::Middle, TAG, text);
+    }
+    for (at, (cell, point)) in cells.iter().zip(&points).enumerate() {
+        let Some((x, y)) = *point else { continue };
+        page.canvas.cell(&cell.id(), &describe(pivot, cell, &[0, 1]), around(x, y), |canvas| {
+            symbol(canvas, (x, y), at);
+        });
+    }
+    let numbered = |(name, number): (&String, &String)| if is_numbered { format!("{number}. {name}") } else { name.clone() };
+    legend(&mut page, pivot, &cells, names.iter().zip(&numbers).map(numbered).collect());
+    page.finish()
+}
+
+fn symbol(canvas: &mut Canvas, point: (f32, f32), at: usize) {
+    marker(canvas, point, at, RADIUS, SERIES[at % SERIES.len()]);
+}
+
+fn around(x: f32, y: f32) -> Rect {
+    let reach = RADIUS + 2.0;
+    Rect { x: x - reach, y: y - reach, width: 2.0 * reach, height: 2.0 * reach }
+}
+
+/// Draws the axes, and moves the page on to below them.
+fn frame(page: &mut Page, pivot: &Pivot, wording: &Wording) -> Plot {
+    let axes = [0, 1].map(|at| {
+        let values = pivot.cells.iter().filter_map(|cell| cell.estimates[at].value);
+        let is_amount = pivot.metrics[at].unit() != Unit::Share;
+        Axis::logarithmic(values).filter(|_| is_amount).unwrap_or_else(|| axis_of(pivot, at))
+    });
+    let height = (page.room() * 0.62).min(TALLEST);
+    let upright = LABEL.wrap(&axis_title(pivot.metrics[1], wording), height);
+    let x = MARGIN + upright.height() + 2.0 * axes[1].overhang() + 8.0;
+    let width = page.right() - x - (axes[0].overhang() - INSET).max(0.0);
+    let plot = Plot { frame: Rect { x, y: page.y, width, height }, axes };
+    let (canvas, bottom) = (&mut page.canvas, page.y + height);
+    for (at, line) in upright.lines.iter().enumerate() {
+        canvas.upright(MARGIN + at as f32 * LABEL.line_height(), page.y + height / 2.0, LABEL, line);
+    }
+    for (place, label) in plot.axes[1].ticks() {
+        let y = plot.y_at(place);
+        canvas.lines(&[[x, y, x + width, y]], TRACK, 0.8);
+        canvas.lines(&[[x - 3.0, y, x, y]], INK, 0.7);
+        canvas.text(x - 5.0, y - 6.0, Anchor::End, SMALL, &label);
+    }
+    canvas.lines(&[[x, plot.y_at(0.0), x, plot.y_at(1.0)]], INK, 0.7);
+    let below = plot.axes[0].draw(canvas, x + INSET, width - 2.0 * INSET, bottom);
+    let title = LABEL.wrap(&axis_title(pivot.metrics[0], wording), width);
+    page.y = canvas.anchored(x + width / 2.0, below, Anchor::Middle, &title) + GAP;
+    plot
+}
+
+/// For each point, the nearest free place for its text, if there is one within `rings`.
+fn tags(plot: &Plot, points: &[Option<(f32, f32)>], texts: &[String], rings: u8) -> Vec<Option<Rect>> {
+    let overlap = |a: &Rect, b: &Rect| {
+        a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height
+    };
+    let frame = plot.frame;
+    let is_inside = |it: &Rect| {
+        it.x >= frame.x + 1.0
+            && it.y >= frame.y
+            && it.x + it.width <= frame.x + frame.width
+            && it.y + it.height <= frame.y + frame.height
+    };
+    let mut taken = Vec::from_iter(points.iter().flatten().map(|&(x, y)| around(x, y)));
+    let place = |(point, text): (&Option<(f32, f32)>, &String)| {
+        let ((x, y), width, height) = ((*point)?, TAG.width(text) + 2.0, TAG.line_height());
+        // The diagonals come first, since the whiskers lie along the axes.
+        let turns = [1.0, 3.0, 7.0, 5.0, 1.5, 2.5, 6.5, 5.5, 0.5, 3.5, 7.5, 4.5, 2.0, 6.0, 0.0, 4.0];
+        let mut candidates = (0..rings).flat_map(|ring| turns.map(|turn: f32| (ring, turn))).map(|(ring, turn)| {
+            let (sin, cos) = (turn / 8.0 * TAU).sin_cos();
+            let reach = RADIUS + 5.0 + f32::from(ring) * 9.0;
+            let side = |part: f32| if part.abs() < 0.01 { 0.5 } else { f32::from(part < 0.0) };
+            Rect { x: x + reach * sin - side(sin) * width, y: y - reach * cos - side(-cos) * height, width, height }
+        });
+        let free = candidates.find(|it| is_inside(it) && !taken.iter().any(|other| overlap(it, other)))?;
+        taken.push(free);
+        Some(free)
+    };
+    points.iter().zip(texts).map(place).collect()
+}
+
+/// It holds each point's numbers, and reaches those that lie under another.
+fn legend(page: &mut Page, pivot: &Pivot, cells: &[&PivotCell], names: Vec<String>) {
+    const INDENT: f32 = 16.0;
+    let count = ((page.room() / LEGEND_WIDTH) as usize).clamp(1, cells.len());
+    let width = page.room() / count as f32;
+    let mut top = page.y;
+    for (at, (cell, name)) in cells.iter().zip(names).enumerate() {
+        if at % count == 0 {
+            top = page.y;
+        }
+        let numbers = [1, 0].map(|at| {
+            let (it, metric) = (cell.estimates[at], pivot.metrics[at]);
+            let size = format!(" ({}{})", it.size(), pivot.intervals.mark(it.is_clustered));
+            let size = if it.n > 0 { size } else { String::new() };
+            format!("{} {}{size}", metric.title(), it.amount(metric.unit()))
+        });
+        let room = width - INDENT - 6.0;
+        let lines = [LABEL.wrap(&name, room), SMALL.wrap(&numbers[0], room), SMALL.wrap(&numbers[1], room), TAG.wrap(&cell.tally.caveats(&pivot.metrics), room)];
+        let height = lines.iter().map(|it| it.height()).sum::<f32>() + 5.0;
+        let area = Rect { x: MARGIN + (at % count) as f32 * width, y: top, width, height };
+        page.canvas.cell(&format!("{}_key", cell.id()), &describe(pivot, cell, &[0, 1]), area, |canvas| {
+            symbol(canvas, (area.x + 7.0, top + 9.0), at);
+            canvas.stack(area.x + INDENT, top + 2.0, &lines);
+        });
+        page.y = page.y.max(top + height);
+    }
+    page.y += GAP;
+}

@@ -1,0 +1,54 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { commands, type ResultsExport, type StudySummary } from "../bindings";
+import { Button } from "../components/Button";
+import { Dialog } from "../components/Dialog";
+import { OpenExport } from "../components/OpenExport";
+import { ErrorNotice, Notice, Spinner } from "../components/States";
+import { fileName } from "../lib/format";
+import { usePool } from "./usePool";
+
+export function useExport(study: StudySummary, what: ResultsExport) {
+  const { names } = usePool(study);
+  const { data, error, isPending, mutate, reset } = useMutation({
+    mutationFn: ({ to, replace }: { to: string; replace: boolean }) =>
+      commands.exportResults(names, what, to, replace),
+  });
+  return { saved: data, error, isPending, reset, write: (to: string, replace: boolean) => mutate({ to, replace }) };
+}
+
+interface ExportFormProps {
+  title: string;
+  description: string;
+  /** Said when something would be replaced. */
+  inTheWay: string;
+  job: ReturnType<typeof useExport>;
+  path: string;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A dialog that asks before it replaces anything, and then leads to what it saved. */
+export function ExportForm({ job, path, inTheWay, children, ...dialog }: ExportFormProps) {
+  const [openError, setOpenError] = useState<unknown>();
+  const exists = job.saved?.written === false;
+  const file = job.saved?.written ? job.saved.path : undefined;
+  return (
+    <Dialog
+      {...dialog}
+      closeLabel={file ? "Done" : "Cancel"}
+      onSubmit={() => job.write(path, exists)}
+      actions={
+        <Button type="submit" variant="primary" disabled={job.isPending || !path}>
+          {job.isPending && <Spinner />}
+          {exists ? "Replace" : "Export"}
+        </Button>
+      }
+    >
+      {children}
+      {exists && <Notice tone="warning">{inTheWay}</Notice>}
+      {file && <Notice action={<OpenExport file={file} onError={setOpenError} />}>Saved {fileName(path)}</Notice>}
+      <ErrorNotice error={job.error ?? (file && openError)} />
+    </Dialog>
+  );
+}
