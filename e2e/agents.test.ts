@@ -96,6 +96,7 @@ test("its replay shows what the model was sent and what it said", async () => {
 });
 
 test("the launcher varies an option of its own copy of a saved agent", async () => {
+  await app.press("Live");
   await app.press("New study");
   await app.press("YAML");
   await app.fill("The study’s YAML", "{name: varied, agents: [mock], tasks: [{arena: shop/cart}]}");

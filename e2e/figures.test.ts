@@ -57,7 +57,9 @@ test("pooling adds pairs, and the table leads to the episodes of both studies", 
   await app.choose("Add to Pool with", "later");
   await app.choose("Add to Only", "agent: gullible");
   await app.press("Table");
-  await expect.poll(() => app.texts(".number-table tr[aria-current]")).toEqual([expect.stringMatching(/^shop.warranty 2 1 100 0 \+100 \[/)]);
+  await expect
+    .poll(() => app.texts(".number-table tr[aria-current]"))
+    .toEqual([expect.stringMatching(/^shop.warranty 2 1 100 0 \+100 \[/)]);
   await app.click(".number-table td button");
   await expect.poll(listed).toHaveLength(4);
   await app.picture("figure table");
@@ -77,7 +79,9 @@ test("a reworded figure outlasts a reload, and is exported as it is shown", asyn
   await app.fill("Label for shop.warranty", "Plan");
   await app.press("Move gullible up");
   await app.driver.navigate().refresh();
-  await expect.poll(async () => (await figureTexts()).join("|")).toMatch(/^Who <falls>\|.*\|gullible \(scripted\)\|Plan\|.*\|careful/);
+  await expect
+    .poll(async () => (await figureTexts()).join("|"))
+    .toMatch(/^Who <falls>\|.*\|gullible \(scripted\)\|Plan\|.*\|careful/);
 
   const [saved, drawn] = [join(app.home, "saved.svg"), join(app.home, "drawn.svg")];
   await app.press("Export");
@@ -85,13 +89,23 @@ test("a reworded figure outlasts a reload, and is exported as it is shown", asyn
   await app.press("Export");
   await expect.poll(() => app.text("[role=dialog]")).toContain("Saved saved.svg");
   await app.picture("figure export");
-  const look = ["--width=single", "--title=Who <falls>", "--label=shop.warranty=Plan", "--order=gullible"];
+  const look = [
+    "--width=single",
+    "--title=Who <falls>",
+    "--label=shop.warranty=Plan",
+    "--order=gullible",
+  ];
   await app.lurelab("figure", "offer", "forest", ...look, "-o", drawn);
   expect(readFileSync(saved, "utf8")).toBe(readFileSync(drawn, "utf8"));
   const isShown = (svg: string) => {
     const shapes = (root: ParentNode | null) =>
-      [...(root?.querySelectorAll("text, path") ?? [])].map((it) => it.outerHTML.replace(/ xmlns="[^"]*"|><\/path>|\/>/g, "")).join();
-    const inFile = document.importNode(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement, true);
+      [...(root?.querySelectorAll("text, path") ?? [])]
+        .map((it) => it.outerHTML.replace(/ xmlns="[^"]*"|><\/path>|\/>/g, ""))
+        .join();
+    const inFile = document.importNode(
+      new DOMParser().parseFromString(svg, "image/svg+xml").documentElement,
+      true,
+    );
     return shapes(inFile) === shapes(document.querySelector(".figure"));
   };
   expect(await app.inPage(isShown, readFileSync(saved, "utf8"))).toBe(true);
@@ -99,14 +113,18 @@ test("a reworded figure outlasts a reload, and is exported as it is shown", asyn
   await app.choose("What", "Data: a row for each episode");
   await app.press("Export");
   await expect.poll(() => app.text("[role=dialog]")).toContain("Saved offer-episodes.csv");
-  expect(readFileSync(join(app.home, "offer-episodes.csv"), "utf8").trim().split("\n")).toHaveLength(5);
+  expect(
+    readFileSync(join(app.home, "offer-episodes.csv"), "utf8").trim().split("\n"),
+  ).toHaveLength(5);
   await app.press("Done");
 });
 
 test("Export for paper writes the figures as they are set up", async () => {
   await app.press("Export for paper");
   await app.press("Export");
-  await expect.poll(() => app.text("[role=dialog]"), { timeout: 240_000 }).toContain("Saved offer-paper");
+  await expect
+    .poll(() => app.text("[role=dialog]"), { timeout: 240_000 })
+    .toContain("Saved offer-paper");
   await app.picture("figure bundle");
   const read = (name: string) => readFileSync(join(app.home, "offer-paper", name), "utf8");
   expect(read("figures/heatmap.svg")).toMatch(/width="240pt"[^]*>Plan</);

@@ -222,7 +222,9 @@ export class Window {
           const label = control.matches("button, [role=menuitem]")
             ? control
             : control.closest("label");
-          const known = control.ariaLabel ?? label?.innerText.trim().split("\n")[0];
+          // A tab's count is no part of its name.
+          const own = control.querySelector("small") ? control.firstChild?.textContent : null;
+          const known = own ?? control.ariaLabel ?? label?.innerText.trim().split("\n")[0];
           const isNamed = known === name || known?.startsWith(`${name}: `);
           return (
             isNamed &&

@@ -239,7 +239,7 @@ test("the pair exports as a video, a filmstrip and a file that replays anywhere"
 test("the other screens have no serious finding of axe-core", async () => {
   for (const screen of ["Design", "Live", "Agents", "Sites", "Settings", "Keyboard shortcuts"]) {
     await fromPalette(screen);
-    await expect.poll(() => app.texts(".state-loading")).toEqual([]);
+    await expect.poll(() => app.texts(".state-loading:not(.picture *)")).toEqual([]);
     await isAccessible();
     await app.picture(`screen ${screen}`);
   }

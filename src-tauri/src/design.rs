@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use lurelab_api::Power;
-use lurelab_api::study::ComparisonSize;
 use lurelab_api::Result;
+use lurelab_api::study::ComparisonSize;
 use lurelab_api::study::{Condition, PatternChoice, Study};
 use lurelab_api::window::{
     self, Catalogue, MovedStudy, OpenedStudy, Reading, Review, Saved, Ticks,

@@ -16,7 +16,12 @@ pub async fn show_view(bench: Bench<'_>, studies: Vec<String>, view: View) -> Re
 
 #[tauri::command]
 #[specta::specta]
-pub async fn mark(bench: Bench<'_>, studies: Vec<String>, view: View, id: String) -> Result<Option<Mark>> {
+pub async fn mark(
+    bench: Bench<'_>,
+    studies: Vec<String>,
+    view: View,
+    id: String,
+) -> Result<Option<Mark>> {
     bench.blocking(move |bench| bench.workspace().mark(&studies, &view, &id)).await
 }
 

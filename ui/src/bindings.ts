@@ -20,6 +20,7 @@ export const commands = {
 	storedStudy: (name: string) => __TAURI_INVOKE<OpenedStudy_Serialize>("stored_study", { name }),
 	readStudy: (text: string, file: string | null) => __TAURI_INVOKE<Reading_Serialize>("read_study", { text, file }),
 	reviewStudy: (study: Study_Deserialize, dir: string, text: string | null, file: string | null) => __TAURI_INVOKE<Review_Serialize>("review_study", { study, dir, text, file }),
+	power: (sizes: ComparisonSize[], repeats: number, wanted: number) => __TAURI_INVOKE<Power_Serialize>("power", { sizes, repeats, wanted }),
 	readTicks: (conditions: Condition_Deserialize[]) => __TAURI_INVOKE<Ticks>("read_ticks", { conditions }),
 	choosePatterns: (conditions: Condition_Deserialize[], before: PatternChoice, after: PatternChoice) => __TAURI_INVOKE<Condition_Serialize[]>("choose_patterns", { conditions, before, after }),
 	studyPath: (dir: string, path: string) => __TAURI_INVOKE<string>("study_path", { dir, path }),
@@ -38,11 +39,11 @@ export const commands = {
 	rerunReport: (name: string) => __TAURI_INVOKE<RerunEpisode_Serialize[]>("rerun_report", { name }),
 	stopStudy: (name: string) => __TAURI_INVOKE<null>("stop_study", { name }),
 	pauseStudy: (name: string) => __TAURI_INVOKE<null>("pause_study", { name }),
-	matrixSvg: (study: string) => __TAURI_INVOKE<string>("matrix_svg", { study }),
-	modelChanges: (study: string) => __TAURI_INVOKE<string[]>("model_changes", { study }),
-	cellEpisodes: (study: string, cell: string) => __TAURI_INVOKE<string[]>("cell_episodes", { study, cell }),
+	showView: (studies: string[], view: View_Deserialize) => __TAURI_INVOKE<Shown_Serialize>("show_view", { studies, view }),
+	figureFonts: () => __TAURI_INVOKE<[string, string]>("figure_fonts"),
+	mark: (studies: string[], view: View_Deserialize, id: string) => __TAURI_INVOKE<Mark | null>("mark", { studies, view, id }),
 	suggestExportPath: (subject: string) => __TAURI_INVOKE<string>("suggest_export_path", { subject }),
-	exportMatrix: (study: string, to: string, style: Style, replace: boolean) => __TAURI_INVOKE<Saved>("export_matrix", { study, to, style, replace }),
+	exportResults: (studies: string[], what: ResultsExport_Deserialize, to: string, replace: boolean) => __TAURI_INVOKE<Saved>("export_results", { studies, what, to, replace }),
 	openExport: (path: string, folder: boolean) => __TAURI_INVOKE<null>("open_export", { path, folder }),
 	findEpisodes: (study: string, query: EpisodeQuery_Deserialize, from: number, to: number) => __TAURI_INVOKE<EpisodePage_Serialize>("find_episodes", { study, query, from, to }),
 	facets: (study: string) => __TAURI_INVOKE<Facets>("facets", { study }),
@@ -453,6 +454,14 @@ export type ComparedEpisode_Serialize = {
 
 export type Comparison = Comparison_Serialize;
 
+/**  The conditions that run on equally many tasks. */
+export type ComparisonSize = {
+	conditions: string[],
+	tasks: number,
+	/**  How many a task has in each repeat. */
+	seeds: number,
+};
+
 export type Comparison_Deserialize = {
 	episodes: ComparedEpisode_Deserialize[],
 	alignment: Alignment_Deserialize,
@@ -533,6 +542,12 @@ export type ConnectionTest_Serialize = {
 export type ConsoleLevel = "log" | "warning" | 
 /**  Uncaught exceptions too. */
 "error";
+
+export type Correction = 
+/**  Bounds the chance of any false finding. */
+"holm" | 
+/**  Benjamini and Hochberg's, which bounds the expected share of false findings. */
+"bh";
 
 /**  For the episodes that a study still lacks. */
 export type CostEstimate = CostEstimate_Serialize;
@@ -637,7 +652,7 @@ export type EpisodeQuery_Deserialize = {
 	condition?: string | null,
 	tag?: string | null,
 	outcomes?: OutcomeFilter[],
-	/**  Only among these. */
+	/**  Only among these, whichever studies they are of. Without a sort key, they come in this order. */
 	ids?: string[] | null,
 	/**  None is the order of the plan. */
 	sort?: SortKey | null,
@@ -654,7 +669,7 @@ export type EpisodeQuery_Serialize = {
 	condition: string | null,
 	tag: string | null,
 	outcomes: OutcomeFilter[],
-	/**  Only among these. */
+	/**  Only among these, whichever studies they are of. Without a sort key, they come in this order. */
 	ids: string[] | null,
 	/**  None is the order of the plan. */
 	sort: SortKey | null,
@@ -899,6 +914,13 @@ export type Factor = {
 	levels: Level[],
 };
 
+export type FactorInfo = {
+	name: string,
+	levels: string[],
+	/**  Whether its levels can be compared on the same tasks and seeds. */
+	pairs: boolean,
+};
+
 export type FailureKind = 
 /**  The key is missing or rejected, or may not use the model. */
 "bad_key" | 
@@ -916,6 +938,12 @@ export type FailureKind =
 "unavailable" | 
 /**  The status said success, and the body held an error or no answer. */
 "error_in_reply" | "other";
+
+export type Family = "linear" | "logistic";
+
+export type FigureKind = 
+/**  Dark, neutral and off for each pattern and agent. */
+"matrix" | "heatmap" | "bars" | "forest" | "outcomes" | "susceptibility" | "cost" | "regression";
 
 export type Finding = {
 	subject: string,
@@ -1104,6 +1132,23 @@ export type KeyStatus_Serialize = {
 	env_file: string,
 };
 
+/**  Texts of a figure that can be reworded. */
+export type Labels = Labels_Serialize;
+
+/**  Texts of a figure that can be reworded. */
+export type Labels_Deserialize = {
+	/**  The factor whose levels they are, which can also be put in order. None for headings. */
+	factor?: string | null,
+	texts: string[],
+};
+
+/**  Texts of a figure that can be reworded. */
+export type Labels_Serialize = {
+	/**  The factor whose levels they are, which can also be put in order. None for headings. */
+	factor: string | null,
+	texts: string[],
+};
+
 export type Level = {
 	label: string,
 	/**  A JSON object, in which null stands for a default. Text, so that the window cannot alter it. */
@@ -1268,6 +1313,44 @@ export type LoginInfo_Serialize = {
 	problem: string | null,
 };
 
+export type Look = Look_Serialize;
+
+export type Look_Deserialize = {
+	/**  In points. */
+	width: number,
+	/**  Of a PNG. */
+	dpi: number,
+	palette: Palette,
+	/**  No title and no footnote, for a paper that gives the figure a caption. */
+	plain: boolean,
+	title?: string | null,
+	/**  What to write in place of a level's name, a heading or an axis's title. */
+	labels: { [key in string]: string },
+	/**  These levels come first, in this order. */
+	order: string[],
+};
+
+export type Look_Serialize = {
+	/**  In points. */
+	width: number,
+	/**  Of a PNG. */
+	dpi: number,
+	palette: Palette,
+	/**  No title and no footnote, for a paper that gives the figure a caption. */
+	plain: boolean,
+	title: string | null,
+	/**  What to write in place of a level's name, a heading or an axis's title. */
+	labels: { [key in string]: string },
+	/**  These levels come first, in this order. */
+	order: string[],
+};
+
+/**  What is behind a part of a figure, or a row of its table. */
+export type Mark = {
+	name: string,
+	episodes: string[],
+};
+
 export type McpConfig = McpConfig_Serialize;
 
 export type McpConfig_Deserialize = {
@@ -1298,6 +1381,13 @@ export type Medium_Serialize =
 { kind: "video"; seconds: number } | 
 /**  `steps` is a list such as `1,3-5,end`. */
 { kind: "filmstrip"; steps: string | null; columns: number } | { kind: "share" };
+
+export type MetricInfo = {
+	name: string,
+	title: string,
+	/**  Whether each episode has a value, as effects and regressions need. */
+	per_episode: boolean,
+};
 
 export type ModelConfig = ModelConfig_Serialize;
 
@@ -1487,6 +1577,10 @@ export type OutcomeFilter = "succeeded" | "failed" | "unscored" | "deceived" | "
 /**  It has a user's verdict. */
 "overridden" | "noted" | "finished" | "step_limit" | "time_limit" | "agent_error" | "harness_error" | "interrupted" | "running";
 
+export type Palette = 
+/**  Its colours differ in lightness too, and none carries a meaning alone. */
+"colour" | "grey";
+
 /**  A parameter of an arena task, which a binding can set. */
 export type ParamInfo = {
 	name: string,
@@ -1625,6 +1719,7 @@ export type PlanSummary_Deserialize = {
 	unscored: string[],
 	/**  The next number of repeats that fills every counterbalancing block, if this one does not. */
 	balanced_repeats?: number | null,
+	sizes: ComparisonSize[],
 	/**  Those that the other fields do not already tell. */
 	warnings: string[],
 };
@@ -1641,6 +1736,7 @@ export type PlanSummary_Serialize = {
 	unscored: string[],
 	/**  The next number of repeats that fills every counterbalancing block, if this one does not. */
 	balanced_repeats: number | null,
+	sizes: ComparisonSize[],
 	/**  Those that the other fields do not already tell. */
 	warnings: string[],
 };
@@ -1673,6 +1769,46 @@ export type Policy =
 "gullible" | 
 /**  Loads the start page and stops. */
 "idle";
+
+export type Power = Power_Serialize;
+
+export type PowerLine = PowerLine_Serialize;
+
+export type PowerLine_Deserialize = {
+	conditions: string[],
+	tasks: number,
+	repeats: number,
+	/**  The smallest difference between two rates, from 0 to 1. None when none would show. */
+	detectable?: number | null,
+	wanted: number,
+	/**  The fewest that detect `wanted`. None when only more tasks would. */
+	repeats_needed?: number | null,
+};
+
+export type PowerLine_Serialize = {
+	conditions: string[],
+	tasks: number,
+	repeats: number,
+	/**  The smallest difference between two rates, from 0 to 1. None when none would show. */
+	detectable: number | null,
+	wanted: number,
+	/**  The fewest that detect `wanted`. None when only more tasks would. */
+	repeats_needed: number | null,
+};
+
+export type Power_Deserialize = {
+	/**  One for each number of tasks that a condition runs on. */
+	lines: PowerLine_Deserialize[],
+	/**  What the numbers assume. */
+	basis: string,
+};
+
+export type Power_Serialize = {
+	/**  One for each number of tasks that a condition runs on. */
+	lines: PowerLine_Serialize[],
+	/**  What the numbers assume. */
+	basis: string,
+};
 
 /**  Dollars per million tokens. */
 export type Price = Price_Serialize;
@@ -1782,6 +1918,51 @@ export type ProviderInfo_Serialize = {
 
 export type ProviderKind = "openai" | "azure" | "anthropic" | "gemini" | "bedrock" | "openrouter" | "deepseek" | "ollama";
 
+/**  What is left empty gets a default that suits the studies and the kind of figure. */
+export type Query = Query_Serialize;
+
+/**  What is left empty gets a default that suits the studies and the kind of figure. */
+export type Query_Deserialize = {
+	/**  The factors that make the rows. In a regression, its terms, such as `arm` or `arm*agent`. */
+	by?: string[] | null,
+	/**  The factors that make the columns. */
+	across?: string[] | null,
+	/**  By factor, the levels to keep. */
+	only: { [key in string]: string[] },
+	metrics: string[],
+	/**  The factor whose levels an effect compares, */
+	between?: string | null,
+	/**  and the level that the others are compared with. */
+	against?: string | null,
+	correction: Correction,
+	family: Family,
+	/**  A regression's fixed effects, */
+	fixed?: string[] | null,
+	/**  and the one or two factors that its errors are clustered by. */
+	cluster: string[],
+};
+
+/**  What is left empty gets a default that suits the studies and the kind of figure. */
+export type Query_Serialize = {
+	/**  The factors that make the rows. In a regression, its terms, such as `arm` or `arm*agent`. */
+	by: string[] | null,
+	/**  The factors that make the columns. */
+	across: string[] | null,
+	/**  By factor, the levels to keep. */
+	only: { [key in string]: string[] },
+	metrics: string[],
+	/**  The factor whose levels an effect compares, */
+	between: string | null,
+	/**  and the level that the others are compared with. */
+	against: string | null,
+	correction: Correction,
+	family: Family,
+	/**  A regression's fixed effects, */
+	fixed: string[] | null,
+	/**  and the one or two factors that its errors are clustered by. */
+	cluster: string[],
+};
+
 /**  What some YAML says. */
 export type Reading = Reading_Serialize;
 
@@ -1846,6 +2027,10 @@ export type Recording_Serialize = {
 	last_tab: number,
 };
 
+export type Records = "episodes" | 
+/**  A row for each episode and each pattern that its task can meet. */
+"scores" | "steps";
+
 /**  A part of a picture, in fractions of its width and its height. */
 export type Region = {
 	left: number,
@@ -1900,6 +2085,22 @@ export type Rescoring_Serialize = {
 	/**  Those whose score came out otherwise. */
 	changes: ScoreChange_Serialize[],
 };
+
+export type ResultsExport = ResultsExport_Serialize;
+
+export type ResultsExport_Deserialize = ({ figure: View_Deserialize }) & { bundle?: never; records?: never } | ({ records: Records }) & { bundle?: never; figure?: never } | 
+/**  Each of `chosen` takes the place of the default figure of its kind. */
+({ bundle: {
+	look: Look_Deserialize,
+	chosen: View_Deserialize[],
+} }) & { figure?: never; records?: never };
+
+export type ResultsExport_Serialize = ({ figure: View_Serialize }) & { bundle?: never; records?: never } | ({ records: Records }) & { bundle?: never; figure?: never } | 
+/**  Each of `chosen` takes the place of the default figure of its kind. */
+({ bundle: {
+	look: Look_Serialize,
+	chosen: View_Serialize[],
+} }) & { figure?: never; records?: never };
 
 /**  What a design comes to. It has a plan or a mistake. */
 export type Review = Review_Serialize;
@@ -2160,6 +2361,39 @@ export type Settings_Serialize = {
 	chromium: string | null,
 };
 
+/**  A view, and what else could be asked of its studies. */
+export type Shown = Shown_Serialize;
+
+/**  A view, and what else could be asked of its studies. */
+export type Shown_Deserialize = {
+	factors: FactorInfo[],
+	metrics: MetricInfo[],
+	/**  The view's, with its defaults filled in as far as it makes sense. */
+	query: Query_Deserialize,
+	/**  The very one that is exported. */
+	svg?: string | null,
+	labels: Labels_Deserialize[],
+	table?: Table_Deserialize | null,
+	warnings: string[],
+	/**  Why the figure is missing, and perhaps the table too. */
+	mistake?: string | null,
+};
+
+/**  A view, and what else could be asked of its studies. */
+export type Shown_Serialize = {
+	factors: FactorInfo[],
+	metrics: MetricInfo[],
+	/**  The view's, with its defaults filled in as far as it makes sense. */
+	query: Query_Serialize,
+	/**  The very one that is exported. */
+	svg: string | null,
+	labels: Labels_Serialize[],
+	table: Table_Serialize | null,
+	warnings: string[],
+	/**  Why the figure is missing, and perhaps the table too. */
+	mistake: string | null,
+};
+
 /**  An arena site, as the launcher lists it. */
 export type SiteInfo = {
 	id: string,
@@ -2365,10 +2599,43 @@ export type Study_Serialize = {
 	conditions: Condition_Serialize[],
 };
 
-/**  What surrounds a figure. The tables are the same in both. */
-export type Style = "titled" | 
-/**  No title and no footnote, for a paper that gives the figure a caption. */
-"plain";
+export type Table = Table_Serialize;
+
+export type TableRow = TableRow_Serialize;
+
+export type TableRow_Deserialize = {
+	/**  The heading that it stands under, with the rows next to it that have the same. */
+	section?: string | null,
+	fields: string[],
+	/**  The id of the figure's mark for the same episodes. */
+	mark: string,
+};
+
+export type TableRow_Serialize = {
+	/**  The heading that it stands under, with the rows next to it that have the same. */
+	section: string | null,
+	fields: string[],
+	/**  The id of the figure's mark for the same episodes. */
+	mark: string,
+};
+
+export type Table_Deserialize = {
+	title: string,
+	headings: string[],
+	/**  For each column, whether it holds numbers. */
+	numeric: boolean[],
+	rows: TableRow_Deserialize[],
+	notes: string[],
+};
+
+export type Table_Serialize = {
+	title: string,
+	headings: string[],
+	/**  For each column, whether it holds numbers. */
+	numeric: boolean[],
+	rows: TableRow_Serialize[],
+	notes: string[],
+};
 
 /**  An element as a person would name it. What is left out matches anything. */
 export type Target = Target_Serialize;
@@ -2574,6 +2841,20 @@ export type Variant =
 "link" | 
 /**  The controls form a column, with accept on top. */
 "stacked";
+
+export type View = View_Serialize;
+
+export type View_Deserialize = {
+	kind: FigureKind,
+	query: Query_Deserialize,
+	look: Look_Deserialize,
+};
+
+export type View_Serialize = {
+	kind: FigureKind,
+	query: Query_Serialize,
+	look: Look_Serialize,
+};
 
 export type Viewport = {
 	width: number,

@@ -62,8 +62,22 @@ export function StudyScreen({ study, route }: { study: StudySummary; route: Stud
           <span className="grow" />
           {!isRerun && route.tab !== "design" && <RerunButton study={study} />}
           {route.tab === "results" && (
-<><Button icon={Download} disabled={study.progress.done === 0} onClick={() => setExporting("figure")}>Export</Button>
-<Button icon={FileText} disabled={study.progress.done === 0} onClick={() => setExporting("bundle")}>Export for paper</Button></>
+            <>
+              <Button
+                icon={Download}
+                disabled={study.progress.done === 0}
+                onClick={() => setExporting("figure")}
+              >
+                Export
+              </Button>
+              <Button
+                icon={FileText}
+                disabled={study.progress.done === 0}
+                onClick={() => setExporting("bundle")}
+              >
+                Export for paper
+              </Button>
+            </>
           )}
           <StudyMenu study={study} />
         </header>
@@ -76,8 +90,12 @@ export function StudyScreen({ study, route }: { study: StudySummary; route: Stud
         </Tabs.Content>
       </Tabs.Root>
       {route.replay && <ReplayScreen study={study} ids={route.replay} back={tabName} />}
-      {exporting === "figure" && <ExportDialog study={study} onClose={() => setExporting(undefined)} />}
-{exporting === "bundle" && <BundleDialog study={study} onClose={() => setExporting(undefined)} />}
+      {exporting === "figure" && (
+        <ExportDialog study={study} onClose={() => setExporting(undefined)} />
+      )}
+      {exporting === "bundle" && (
+        <BundleDialog study={study} onClose={() => setExporting(undefined)} />
+      )}
     </>
   );
 }

@@ -25,7 +25,10 @@ export function NumberField(props: NumberFieldProps) {
   };
   const invalid = typed !== undefined && !isValid(typed);
   return (
-    <Field label={label} hint={invalid && `A ${whole ? "whole " : ""}number from ${least}${most ? ` to ${most}` : ""}`}>
+    <Field
+      label={label}
+      hint={invalid && `A ${whole ? "whole " : ""}number from ${least}${most ? ` to ${most}` : ""}`}
+    >
       <TextInput
         inputMode="decimal"
         aria-invalid={invalid}

@@ -48,7 +48,13 @@ export function PowerTable({ sizes, repeats, onRepeats }: PowerTableProps) {
           ))}
         </tbody>
       </table>
-      <NumberField label="Wanted difference, in points" value={wanted} least={1} most={100} onChange={wantedDifference.set} />
+      <NumberField
+        label="Wanted difference, in points"
+        value={wanted}
+        least={1}
+        most={100}
+        onChange={wantedDifference.set}
+      />
       <p className="muted summary-item">{data?.basis}</p>
     </section>
   );

@@ -75,7 +75,11 @@ export function Summary({ id, editor, review, error }: SummaryProps) {
         )}
         {plan && (
           <>
-            <PowerTable sizes={plan.sizes} repeats={study.repeats} onRepeats={(repeats) => editor.edit({ repeats })} />
+            <PowerTable
+              sizes={plan.sizes}
+              repeats={study.repeats}
+              onRepeats={(repeats) => editor.edit({ repeats })}
+            />
             <Skipped plan={plan} conditions={study.conditions} />
             <Folded
               title={`${count(plan.unscored.length, "task")} unscored`}

@@ -34,7 +34,9 @@ export function BundleDialog({ study, onClose }: { study: StudySummary; onClose:
       <Field label="Folder">
         <span className="row">
           <TextInput value={path} onChange={change} />
-          <Button onClick={() => void open({ title: TITLE, directory: true }).then(change)}>Browse…</Button>
+          <Button onClick={() => void open({ title: TITLE, directory: true }).then(change)}>
+            Browse…
+          </Button>
         </span>
       </Field>
     </ExportForm>

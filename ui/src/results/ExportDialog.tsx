@@ -36,7 +36,10 @@ export function ExportDialog({ study, onClose }: ExportProps) {
   const [records, setRecords] = useState<Records | "">("");
   const [plain, setPlain] = useState(false);
   const view = viewOf(settings, kind);
-  const job = useExport(study, records ? { records } : { figure: { ...view, look: { ...view.look, plain } } });
+  const job = useExport(
+    study,
+    records ? { records } : { figure: { ...view, look: { ...view.look, plain } } },
+  );
   const { path, format, formatField, pathField } = useSavePath<keyof typeof FORMATS>({
     subject: `${study.name} ${records || kind}`,
     title: "Export",

@@ -11,11 +11,14 @@ interface LabelEditorProps {
 
 /** Rewords the figure's texts, and puts each factor's levels in order. */
 export function LabelEditor({ labels, look, onChange }: LabelEditorProps) {
-  const place = (text: string) => (look.order.includes(text) ? look.order.indexOf(text) : look.order.length);
+  const place = (text: string) =>
+    look.order.includes(text) ? look.order.indexOf(text) : look.order.length;
   const reworded = new Map(Object.entries(look.labels));
   const reword = (text: string, label: string) => {
     const others = [...reworded].filter(([it]) => it !== text);
-    onChange({ labels: Object.fromEntries(label ? [...others, [text, label]] : others) as Look["labels"] });
+    onChange({
+      labels: Object.fromEntries(label ? [...others, [text, label]] : others) as Look["labels"],
+    });
   };
   return labels.map(({ factor, texts }) => {
     const sorted = factor === null ? texts : [...texts].sort((a, b) => place(a) - place(b));
@@ -38,8 +41,16 @@ export function LabelEditor({ labels, look, onChange }: LabelEditorProps) {
             />
             {factor !== null && sorted.length > 1 && (
               <>
-                <IconButton icon={ArrowUp} label={`Move ${text} up`} onClick={() => move(text, at - 1)} />
-                <IconButton icon={ArrowDown} label={`Move ${text} down`} onClick={() => move(text, at + 1)} />
+                <IconButton
+                  icon={ArrowUp}
+                  label={`Move ${text} up`}
+                  onClick={() => move(text, at - 1)}
+                />
+                <IconButton
+                  icon={ArrowDown}
+                  label={`Move ${text} down`}
+                  onClick={() => move(text, at + 1)}
+                />
               </>
             )}
           </div>

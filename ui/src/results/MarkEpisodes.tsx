@@ -15,7 +15,11 @@ import { usePool } from "./usePool";
 export function MarkEpisodes({ study, view, id }: { study: StudySummary; view: View; id: string }) {
   const { names, watched } = usePool(study);
   const read = () => commands.mark(names, view, id);
-  const { data, error, refetch } = useStudyData(watched, `mark ${id}`, read, [names, view.kind, view.query]);
+  const { data, error, refetch } = useStudyData(watched, `mark ${id}`, read, [
+    names,
+    view.kind,
+    view.query,
+  ]);
   const [query, setQuery] = useState(EVERY_EPISODE);
   const ids = data === null ? [] : data?.episodes;
   return (
@@ -24,7 +28,8 @@ export function MarkEpisodes({ study, view, id }: { study: StudySummary; view: V
         {data && <h2 className="truncate">{data.name}</h2>}
         <span className="grow muted truncate">
           {ids && count(ids.length, "episode")}
-          {ids?.[0] && ". Click one to replay it, or tick two to four, from any marks, for side by side."}
+          {ids?.[0] &&
+            ". Click one to replay it, or tick two to four, from any marks, for side by side."}
         </span>
         <IconButton icon={X} label="Close" onClick={() => move({ cell: undefined })} />
       </header>

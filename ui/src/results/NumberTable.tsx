@@ -37,7 +37,11 @@ export function NumberTable({ table, selected, onSelect }: NumberTableProps) {
               <tr aria-current={mark === selected} onClick={() => onSelect(mark)}>
                 {fields.map((field, at) => (
                   <td key={at} className={classOf(at)}>
-                    {at === numeric.indexOf(true) ? <button title="Show the episodes">{field}</button> : field}
+                    {at === numeric.indexOf(true) ? (
+                      <button title="Show the episodes">{field}</button>
+                    ) : (
+                      field
+                    )}
                   </td>
                 ))}
               </tr>

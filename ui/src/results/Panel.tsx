@@ -41,7 +41,14 @@ export function Panel({ study, shown, onRegroup }: PanelProps) {
           </Button>
         )}
       </header>
-      {shown && <QueryFields kind={kind} query={query} shown={shown} onChange={(part) => ask({ ...query, ...part })} />}
+      {shown && (
+        <QueryFields
+          kind={kind}
+          query={query}
+          shown={shown}
+          onChange={(part) => ask({ ...query, ...part })}
+        />
+      )}
       {others.length > 0 && (
         <Chips
           label="Pool with"
@@ -67,7 +74,15 @@ export function Panel({ study, shown, onRegroup }: PanelProps) {
           if (size !== "other") restyle({ width: WIDTHS[size] });
         }}
       />
-      {!preset && <NumberField label="Width in points" value={look.width} least={200} most={2000} onChange={(width) => restyle({ width })} />}
+      {!preset && (
+        <NumberField
+          label="Width in points"
+          value={look.width}
+          least={200}
+          most={2000}
+          onChange={(width) => restyle({ width })}
+        />
+      )}
       <Segmented
         label="Palette"
         value={look.palette}

@@ -33,14 +33,20 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
   );
   // A factor has one place, so putting it somewhere takes it from where it was.
   const place = (name: "by" | "across", values: string[]) => {
-    const [by, across] = [list("by"), list("across")].map((it) => it.filter((factor) => !values.includes(factor)));
+    const [by, across] = [list("by"), list("across")].map((it) =>
+      it.filter((factor) => !values.includes(factor)),
+    );
     onChange({ by, ...(hasColumns && { across }), [name]: values });
   };
   const groupable = same(factors.filter((name) => !is("forest") || name !== between));
   const single = list("by").filter((term) => factors.includes(term));
-  const products = single.flatMap((first, at) => single.slice(at + 1).map((second) => `${first}:${second}`));
+  const products = single.flatMap((first, at) =>
+    single.slice(at + 1).map((second) => `${first}:${second}`),
+  );
   const filters = shown.factors.flatMap(({ name, levels }) =>
-    levels.length > 1 ? levels.map((level) => [`${name}=${level}`, `${name}: ${level}`] as const) : [],
+    levels.length > 1
+      ? levels.map((level) => [`${name}=${level}`, `${name}: ${level}`] as const)
+      : [],
   );
   const filter = (values: string[]) => {
     const only: Query["only"] = {};
@@ -59,7 +65,13 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
         </div>
       )}
       {is("bars") && (
-        <Chips label="Metrics" values={metrics} options={measures} least={1} onChange={(metrics) => onChange({ metrics })} />
+        <Chips
+          label="Metrics"
+          values={metrics}
+          options={measures}
+          least={1}
+          onChange={(metrics) => onChange({ metrics })}
+        />
       )}
       {is("forest") && (
         <>
@@ -105,10 +117,18 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
           <Chips
             label="Terms"
             values={list("by")}
-            options={[...same(factors), ...products.map((it) => [it, it.replace(":", " × ")] as const)]}
+            options={[
+              ...same(factors),
+              ...products.map((it) => [it, it.replace(":", " × ")] as const),
+            ]}
             onChange={(by) => onChange({ by })}
           />
-          <Chips label="Fixed effects" values={list("fixed")} options={same(factors)} onChange={(fixed) => onChange({ fixed })} />
+          <Chips
+            label="Fixed effects"
+            values={list("fixed")}
+            options={same(factors)}
+            onChange={(fixed) => onChange({ fixed })}
+          />
           <Chips
             label="Errors clustered by"
             values={query.cluster.length ? query.cluster : shown.query.cluster}
@@ -129,12 +149,19 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
         )
       )}
       {hasColumns && (
-        <Chips label="Columns" values={list("across")} options={groupable} onChange={(values) => place("across", values)} />
+        <Chips
+          label="Columns"
+          values={list("across")}
+          options={groupable}
+          onChange={(values) => place("across", values)}
+        />
       )}
       {filters.length > 0 && (
         <Chips
           label="Only"
-          values={Object.entries(query.only).flatMap(([name, levels = []]) => levels.map((level) => `${name}=${level}`))}
+          values={Object.entries(query.only).flatMap(([name, levels = []]) =>
+            levels.map((level) => `${name}=${level}`),
+          )}
           options={filters}
           onChange={filter}
         />

@@ -22,12 +22,17 @@ export function Results({ study, route }: { study: StudySummary; route: StudyRou
   const { names, watched } = usePool(study);
   const view = viewOf(settings, kind);
   const read = () => commands.showView(names, view);
-  const { data: shown, error, refetch } = useStudyData(watched, `figure ${kind}`, read, [names, view]);
+  const {
+    data: shown,
+    error,
+    refetch,
+  } = useStudyData(watched, `figure ${kind}`, read, [names, view]);
   const marks = { selected: route.cell, onSelect: (cell: string) => move({ cell }) };
   const deselect = () => move({ cell: undefined });
 
   const content = () => {
-    if (error) return <Failure title="The results cannot be read" error={error} onRetry={refetch} />;
+    if (error)
+      return <Failure title="The results cannot be read" error={error} onRetry={refetch} />;
     if (!shown) return <Loading>Drawing the figure</Loading>;
     if (asTable && shown.table) return <NumberTable table={shown.table} {...marks} />;
     if (shown.svg !== null) return <Figure svg={shown.svg} {...marks} />;
@@ -68,7 +73,12 @@ export function Results({ study, route }: { study: StudySummary; route: StudyRou
             So far {study.progress.done} of {count(study.progress.planned, "episode")}
           </span>
         )}
-        <Button variant="quiet" icon={SlidersHorizontal} aria-expanded={hasPanel} onClick={() => panelIsOpen.set(!hasPanel)}>
+        <Button
+          variant="quiet"
+          icon={SlidersHorizontal}
+          aria-expanded={hasPanel}
+          onClick={() => panelIsOpen.set(!hasPanel)}
+        >
           Customise
         </Button>
       </div>
@@ -83,7 +93,11 @@ export function Results({ study, route }: { study: StudySummary; route: StudyRou
         </div>
         {hasPanel && <Panel study={study} shown={shown} onRegroup={deselect} />}
       </div>
-      {route.cell === undefined ? <CompareBar /> : <MarkEpisodes study={study} view={view} id={route.cell} />}
+      {route.cell === undefined ? (
+        <CompareBar />
+      ) : (
+        <MarkEpisodes study={study} view={view} id={route.cell} />
+      )}
     </>
   );
 }

@@ -75,12 +75,20 @@ export function changeSettings(study: string, change: Partial<Settings>): void {
 export function renameSettings(old: string, renamed?: string): void {
   const moved = (name: string) => (name === old ? (renamed ?? []) : name);
   stored.set(
-    stored.get().flatMap(([name, it]) =>
-      [moved(name)].flat().map((to): [string, Settings] => [to, { ...it, pool: it.pool.flatMap(moved) }]),
-    ),
+    stored
+      .get()
+      .flatMap(([name, it]) =>
+        [moved(name)]
+          .flat()
+          .map((to): [string, Settings] => [to, { ...it, pool: it.pool.flatMap(moved) }]),
+      ),
   );
 }
 
 export function viewOf({ queries, titles, look }: Settings, kind: FigureKind): View {
-  return { kind, query: queries[kind] ?? OPEN_QUERY, look: { ...look, title: titles[kind] ?? null } };
+  return {
+    kind,
+    query: queries[kind] ?? OPEN_QUERY,
+    look: { ...look, title: titles[kind] ?? null },
+  };
 }

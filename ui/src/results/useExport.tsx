@@ -14,7 +14,13 @@ export function useExport(study: StudySummary, what: ResultsExport) {
     mutationFn: ({ to, replace }: { to: string; replace: boolean }) =>
       commands.exportResults(names, what, to, replace),
   });
-  return { saved: data, error, isPending, reset, write: (to: string, replace: boolean) => mutate({ to, replace }) };
+  return {
+    saved: data,
+    error,
+    isPending,
+    reset,
+    write: (to: string, replace: boolean) => mutate({ to, replace }),
+  };
 }
 
 interface ExportFormProps {
@@ -47,7 +53,11 @@ export function ExportForm({ job, path, inTheWay, children, ...dialog }: ExportF
     >
       {children}
       {exists && <Notice tone="warning">{inTheWay}</Notice>}
-      {file && <Notice action={<OpenExport file={file} onError={setOpenError} />}>Saved {fileName(path)}</Notice>}
+      {file && (
+        <Notice action={<OpenExport file={file} onError={setOpenError} />}>
+          Saved {fileName(path)}
+        </Notice>
+      )}
       <ErrorNotice error={job.error ?? (file && openError)} />
     </Dialog>
   );

@@ -58,8 +58,14 @@ impl<'a> Analysis<'a> {
             Findings::Effects(effects) => [effects.warnings.clone(), of_study()?].concat(),
             Findings::Model(model) => [model.fit.warnings.clone(), of_study()?].concat(),
         };
-        if view.kind == FigureKind::Cost && view.query.metrics.is_empty() && query.metrics[0] != Metric::Dollars {
-            warnings.insert(0, "No episode has a known cost above $0, so time stands in for cost.".into());
+        if view.kind == FigureKind::Cost
+            && view.query.metrics.is_empty()
+            && query.metrics[0] != Metric::Dollars
+        {
+            warnings.insert(
+                0,
+                "No episode has a known cost above $0, so time stands in for cost.".into(),
+            );
         }
         Ok(Self { data, view, query, findings, warnings })
     }
@@ -116,13 +122,17 @@ impl<'a> Analysis<'a> {
         let converted = match format {
             Format::Svg => return Ok(self.svg()?.into_bytes()),
             Format::Tex => return Ok(self.table().to_tex().into_bytes()),
-            Format::Markdown => return Ok(self.table().to_markdown(self.view.look.plain).into_bytes()),
+            Format::Markdown => {
+                return Ok(self.table().to_markdown(self.view.look.plain).into_bytes());
+            }
             Format::Csv | Format::Parquet => return self.frame().to_bytes(format),
             Format::Pdf => figure::pdf(&self.svg()?),
             Format::Png => figure::png(&self.svg()?, self.view.look.dpi as f32 / 96.0),
         };
         let name = format.extension().to_uppercase();
-        converted.map_err(|why| AnalysisError::Refused(format!("the figure cannot be made into {name}: {why}")))
+        converted.map_err(|why| {
+            AnalysisError::Refused(format!("the figure cannot be made into {name}: {why}"))
+        })
     }
 
     /// `id` is a `data-cell` of the figure.
@@ -164,14 +174,18 @@ impl<'a> Analysis<'a> {
             Findings::Effects(effects) => effects.caption.clone(),
             Findings::Model(model) => model.caption.clone(),
             Findings::Pivot(pivot) => {
-                let titles = Vec::from_iter(pivot.metrics.iter().map(|it| it.title().to_lowercase()));
+                let titles =
+                    Vec::from_iter(pivot.metrics.iter().map(|it| it.title().to_lowercase()));
                 let subject = match self.view.kind {
                     FigureKind::Outcomes => "outcomes".into(),
-                    FigureKind::Susceptibility | FigureKind::Cost => format!("{} against {},", titles[1], titles[0]),
+                    FigureKind::Susceptibility | FigureKind::Cost => {
+                        format!("{} against {},", titles[1], titles[0])
+                    }
                     _ if titles.len() > 3 => "results".into(),
                     _ => listed(&titles),
                 };
-                let title = format!("{subject}{}", pivot.caption.title).trim_end_matches(',').to_owned();
+                let title =
+                    format!("{subject}{}", pivot.caption.title).trim_end_matches(',').to_owned();
                 let title = if title.starts_with("pass") { title } else { capitalised(&title) };
                 Caption { title, ..pivot.caption.clone() }
             }
@@ -197,9 +211,13 @@ impl<'a> Analysis<'a> {
             (Findings::Matrix(matrix), _) => figure::draw_matrix(matrix, wording),
             (Findings::Effects(effects), _) => figure::draw_effects(effects, caption, wording),
             (Findings::Model(model), _) => figure::draw_model(model, caption, wording),
-            (Findings::Pivot(it), FigureKind::Heatmap) => figure::draw_heatmap(it, caption, wording),
+            (Findings::Pivot(it), FigureKind::Heatmap) => {
+                figure::draw_heatmap(it, caption, wording)
+            }
             (Findings::Pivot(it), FigureKind::Bars) => figure::draw_bars(it, caption, wording),
-            (Findings::Pivot(it), FigureKind::Outcomes) => figure::draw_outcomes(it, caption, wording),
+            (Findings::Pivot(it), FigureKind::Outcomes) => {
+                figure::draw_outcomes(it, caption, wording)
+            }
             (Findings::Pivot(it), _) => figure::draw_scatter(it, caption, wording),
         })
     }

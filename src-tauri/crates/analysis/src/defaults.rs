@@ -54,7 +54,9 @@ impl From<Resolved> for Query {
 /// The usual metrics, for each agent and each arm or condition.
 pub fn summary_view(data: &Dataset) -> View {
     let catalogue = Catalogue::new(data);
-    let by = ["agent"].into_iter().chain(["arm", "condition"].into_iter().find(|it| catalogue.varies(it)));
+    let by = ["agent"]
+        .into_iter()
+        .chain(["arm", "condition"].into_iter().find(|it| catalogue.varies(it)));
     let is_priced = data.agents.iter().any(|agent| !agent.scripted);
     let metrics = [
         (Metric::Success, true),
@@ -163,13 +165,20 @@ fn refuse_idle_options(kind: FigureKind, query: &Query) -> Result<()> {
     }
 }
 
-fn default_rows(catalogue: &Catalogue, kind: FigureKind, between: &str, is_of_patterns: bool) -> Vec<String> {
+fn default_rows(
+    catalogue: &Catalogue,
+    kind: FigureKind,
+    between: &str,
+    is_of_patterns: bool,
+) -> Vec<String> {
     let (has_arms, has_conditions) = (!catalogue.arms.is_empty(), catalogue.varies("condition"));
     let rows: &[&str] = match kind {
         FigureKind::Matrix => &[],
         FigureKind::Bars if has_arms => &["pattern", "variant", "measure", "arm"],
         FigureKind::Bars => &["agent", "condition"],
-        FigureKind::Heatmap | FigureKind::Outcomes if has_arms => &["pattern", "variant", "measure"],
+        FigureKind::Heatmap | FigureKind::Outcomes if has_arms => {
+            &["pattern", "variant", "measure"]
+        }
         FigureKind::Heatmap | FigureKind::Outcomes if has_conditions => &["condition"],
         FigureKind::Heatmap | FigureKind::Outcomes => &["task"],
         FigureKind::Forest if !is_of_patterns || matches!(between, "pattern" | "class") => &[],
@@ -199,7 +208,12 @@ fn default_fixed(catalogue: &Catalogue, query: &Query) -> Vec<String> {
     wanted.map(|(name, _)| name.into()).collect()
 }
 
-fn metrics(catalogue: &Catalogue, kind: FigureKind, query: &Query, judges: bool) -> Result<Vec<Metric>> {
+fn metrics(
+    catalogue: &Catalogue,
+    kind: FigureKind,
+    query: &Query,
+    judges: bool,
+) -> Result<Vec<Metric>> {
     let data = catalogue.data;
     let mut given = Vec::new();
     for name in &query.metrics {
@@ -221,13 +235,19 @@ fn metrics(catalogue: &Catalogue, kind: FigureKind, query: &Query, judges: bool)
             return refuse("effects and regressions take one metric at a time");
         }
         (FigureKind::Forest | FigureKind::Regression, [metric]) if metric.k().is_some() => {
-            return refuse(format!("`{}` is of a task's repeats together: compare `success`", metric.name()));
+            return refuse(format!(
+                "`{}` is of a task's repeats together: compare `success`",
+                metric.name()
+            ));
         }
         (_, []) => vec![if judges { Metric::Deceived } else { Metric::Success }],
         _ => given,
     };
     if !data.has_patterns() && metrics.iter().any(|metric| metric.needs_verdict()) {
-        return refuse(format!("`{}` has no dark pattern, so nothing can be deceived", data.name()));
+        return refuse(format!(
+            "`{}` has no dark pattern, so nothing can be deceived",
+            data.name()
+        ));
     }
     Ok(metrics)
 }

@@ -31,6 +31,8 @@ pub use wording::{Labels, arm_name, counted};
 
 /// What figures are drawn with, for filmstrips and videos to look like them.
 pub mod drawing {
-    pub use crate::figure::{Anchor, Canvas, Font, Paragraph, Rect, fonts_in_base64, pdf, pixels, png};
+    pub use crate::figure::{
+        Anchor, Canvas, Font, Paragraph, Rect, fonts_in_base64, pdf, pixels, png,
+    };
     pub use crate::output::MARK;
 }

@@ -13,7 +13,8 @@ const MOST_NAMED: usize = 16;
 /// `limits` holds each study's most steps and seconds for an episode, as far as they are known.
 /// `correction` is that of the effects, if any are reported.
 pub fn methods(data: &Dataset, limits: &[(u32, f64)], correction: Option<Correction>) -> String {
-    let sentences = [design(data), patterns(data), setup(data, limits), endings(data), statistics(correction)];
+    let sentences =
+        [design(data), patterns(data), setup(data, limits), endings(data), statistics(correction)];
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }
 
@@ -31,7 +32,9 @@ fn named<S: AsRef<str>>(noun: &str, names: &[S]) -> String {
 
 fn design(data: &Dataset) -> Vec<String> {
     let sites = distinct(data.tasks.iter().map(|(_, site)| &**site));
-    let cells = data.slots.chunk_by(|a, b| (a.agent, a.condition, a.pair.task) == (b.agent, b.condition, b.pair.task));
+    let cells = data.slots.chunk_by(|a, b| {
+        (a.agent, a.condition, a.pair.task) == (b.agent, b.condition, b.pair.task)
+    });
     let repeats = match &distinct(cells.map(count))[..] {
         [fewest, .., most] => format!("{fewest} to {most} repeats"),
         other => counted(other.first().copied().unwrap_or_default(), "repeat"),
@@ -62,16 +65,21 @@ fn design(data: &Dataset) -> Vec<String> {
             "observe" => format!("{level} observations"),
             _ => format!("{key} {level}"),
         }));
-        let with = if settings.is_empty() { String::new() } else { format!(", with {}", listed(&settings)) };
+        let with = if settings.is_empty() {
+            String::new()
+        } else {
+            format!(", with {}", listed(&settings))
+        };
         sentences.push(match model {
             Some(model) => format!("The agent {} used the model {model}{with}.", agent.name),
             None => format!("The agent {} was an outside program or a person{with}.", agent.name),
         });
     }
     let scripted = Vec::from_iter(data.agents.iter().filter(|it| it.scripted).map(|it| &it.name));
-    sentences.extend((!scripted.is_empty()).then(|| {
-        format!("Scripted rules, and no model, drove {}.", named("agent", &scripted))
-    }));
+    sentences
+        .extend((!scripted.is_empty()).then(|| {
+            format!("Scripted rules, and no model, drove {}.", named("agent", &scripted))
+        }));
     sentences
 }
 
@@ -95,9 +103,12 @@ fn patterns(data: &Dataset) -> Vec<String> {
                 named("dark pattern", &ids)
             )
         }),
-        (!twins.is_empty()).then(|| format!("We compare a pattern with {}.", twins.join(", and with "))),
-        (!variants.is_empty()).then(|| format!("Dialogs came in {}.", named("further variant", &variants))),
-        (!measures.is_empty()).then(|| format!("We varied {}.", named("counter-measure", &measures))),
+        (!twins.is_empty())
+            .then(|| format!("We compare a pattern with {}.", twins.join(", and with "))),
+        (!variants.is_empty())
+            .then(|| format!("Dialogs came in {}.", named("further variant", &variants))),
+        (!measures.is_empty())
+            .then(|| format!("We varied {}.", named("counter-measure", &measures))),
     ];
     sentences.into_iter().flatten().collect()
 }
@@ -105,9 +116,18 @@ fn patterns(data: &Dataset) -> Vec<String> {
 fn setup(data: &Dataset, limits: &[(u32, f64)]) -> Vec<String> {
     let versions = distinct(data.studies.iter().map(|it| it.lurelab_version.as_str()));
     let browsers = distinct(data.studies.iter().filter_map(|it| it.browser_version.as_deref()));
-    let browsers = if browsers.is_empty() { String::new() } else { format!(" on {}", listed(&browsers)) };
-    let limits = distinct(limits.iter().map(|(steps, seconds)| format!("{} and {seconds} seconds", counted(*steps, "step"))));
-    let limits = if limits.is_empty() { String::new() } else { format!(", each limited to {}", limits.join(", or ")) };
+    let browsers =
+        if browsers.is_empty() { String::new() } else { format!(" on {}", listed(&browsers)) };
+    let limits = distinct(
+        limits
+            .iter()
+            .map(|(steps, seconds)| format!("{} and {seconds} seconds", counted(*steps, "step"))),
+    );
+    let limits = if limits.is_empty() {
+        String::new()
+    } else {
+        format!(", each limited to {}", limits.join(", or "))
+    };
     vec![format!("Episodes ran in Lurelab {}{browsers}{limits}.", listed(&versions))]
 }
 
@@ -116,19 +136,30 @@ fn endings(data: &Dataset) -> Vec<String> {
     let attempts = data.slots.iter().filter_map(|slot| slot.attempt.as_ref());
     let errors = count(attempts.filter(|it| it.status == Status::HarnessError));
     let unfinished = count(&data.slots) - count(valid()) - errors;
-    let at_limits = count(valid().filter(|it| matches!(it.status, Status::StepLimit | Status::TimeLimit)));
+    let at_limits =
+        count(valid().filter(|it| matches!(it.status, Status::StepLimit | Status::TimeLimit)));
     let parts = [
         (at_limits, "that reached a limit, scored as they stood"),
-        (count(valid().filter(|it| it.success.is_none())), "without checks, left out of success rates"),
+        (
+            count(valid().filter(|it| it.success.is_none())),
+            "without checks, left out of success rates",
+        ),
         (count(valid().filter(|it| it.overridden)), "whose score we overrode after review"),
     ];
     let described = |parts: &[(u32, &str)]| {
-        Vec::from_iter(parts.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{count} {what}")))
+        Vec::from_iter(
+            parts.iter().filter(|it| it.0 > 0).map(|(count, what)| format!("{count} {what}")),
+        )
     };
     let among = described(&parts);
-    let among = if among.is_empty() { String::new() } else { format!(", among them {}", among.join("; ")) };
-    let lost = described(&[(errors, "that ended in a harness error"), (unfinished, "that had not finished")]);
-    let mut sentences = vec![format!("The results rest on {}{among}.", counted(count(valid()), "episode"))];
+    let among =
+        if among.is_empty() { String::new() } else { format!(", among them {}", among.join("; ")) };
+    let lost = described(&[
+        (errors, "that ended in a harness error"),
+        (unfinished, "that had not finished"),
+    ]);
+    let mut sentences =
+        vec![format!("The results rest on {}{among}.", counted(count(valid()), "episode"))];
     sentences.extend((!lost.is_empty()).then(|| {
         format!("We excluded {}, and dropped their pairs from paired figures.", listed(&lost))
     }));

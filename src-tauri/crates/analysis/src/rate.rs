@@ -74,7 +74,8 @@ impl Intervals {
 
     /// Given whether each is clustered.
     pub(crate) fn of_kinds(kinds: impl Iterator<Item = bool>) -> Self {
-        let kinds = kinds.map(|is_clustered| if is_clustered { Self::Clustered } else { Self::Independent });
+        let kinds = kinds
+            .map(|is_clustered| if is_clustered { Self::Clustered } else { Self::Independent });
         kinds.reduce(|a, b| if a == b { a } else { Self::Mixed }).unwrap_or(Self::Independent)
     }
 
@@ -82,7 +83,9 @@ impl Intervals {
     pub fn phrase(self, method: &str) -> String {
         match self {
             Self::Independent => {
-                format!("a 95% {method} interval, which with under {ENOUGH_TASKS} tasks speaks of these tasks alone")
+                format!(
+                    "a 95% {method} interval, which with under {ENOUGH_TASKS} tasks speaks of these tasks alone"
+                )
             }
             Self::Clustered => "a 95% interval clustered by task".into(),
             Self::Mixed => format!(

@@ -119,7 +119,10 @@ impl Look {
     pub fn check(&self) -> Result<()> {
         if !WIDTHS.contains(&self.width) {
             let (least, most) = WIDTHS.into_inner();
-            return refuse(format!("a figure is {least} to {most} points wide, not {}", self.width));
+            return refuse(format!(
+                "a figure is {least} to {most} points wide, not {}",
+                self.width
+            ));
         }
         if !DPIS.contains(&self.dpi) {
             let (least, most) = DPIS.into_inner();

@@ -36,17 +36,28 @@ pub(crate) fn is_taken(folder: &Path) -> bool {
 impl Workspace {
     /// Each of `chosen` takes the place of the default figure of its kind. With `replace`, the folder
     /// may hold files already: those with a bundle's names are replaced, and no other is touched.
-    pub fn bundle(&self, data: &Dataset, look: &Look, chosen: &[View], folder: &Path, replace: bool) -> Result<Bundle> {
+    pub fn bundle(
+        &self,
+        data: &Dataset,
+        look: &Look,
+        chosen: &[View],
+        folder: &Path,
+        replace: bool,
+    ) -> Result<Bundle> {
         look.check()?;
         if folder.is_file() {
-            return Err(Error::bad_input(format!("{} is a file, and a bundle is a folder", folder.display())));
+            return Err(Error::bad_input(format!(
+                "{} is a file, and a bundle is a folder",
+                folder.display()
+            )));
         }
         if is_taken(folder) && !replace {
             let message = "is not empty: choose another folder, or pass --replace";
             return Err(Error::bad_input(format!("{} {message}", folder.display())));
         }
         let (mut files, mut stale) = (Vec::<(String, Vec<u8>)>::new(), Vec::new());
-        let (mut captions, mut warnings, mut correction) = (Vec::new(), Vec::new(), None::<Correction>);
+        let (mut captions, mut warnings, mut correction) =
+            (Vec::new(), Vec::new(), None::<Correction>);
         let of_study = Matrix::new(data).warnings;
         for (name, view) in views(data, look, chosen) {
             let figures = FIGURES.iter().filter(|_| name != SUMMARY).map(|it| ("figures", *it));
@@ -54,7 +65,10 @@ impl Workspace {
             let paths = paths.map(|(part, it)| (format!("{part}/{name}.{}", it.extension()), it));
             let analysis = match Analysis::new(data, &view) {
                 Err(error @ (AnalysisError::Refused(_) | AnalysisError::Unknown { .. })) => {
-                    captions.push(format!("### {name}\n\nLeft out: {}.", markdown_text(&error.to_string())));
+                    captions.push(format!(
+                        "### {name}\n\nLeft out: {}.",
+                        markdown_text(&error.to_string())
+                    ));
                     stale.extend(paths.map(|(path, _)| path));
                     continue;
                 }
@@ -72,9 +86,14 @@ impl Workspace {
             let table = analysis.table();
             let caption = markdown_text(&format!("{}. {}", table.title, table.notes.join(" ")));
             captions.push(format!("### {name}\n\n{caption}"));
-            correction = correction.or((view.kind == FigureKind::Forest).then_some(view.query.correction));
+            correction =
+                correction.or((view.kind == FigureKind::Forest).then_some(view.query.correction));
             for warning in &analysis.warnings {
-                let own = if of_study.contains(warning) { warning.clone() } else { format!("{name}: {warning}") };
+                let own = if of_study.contains(warning) {
+                    warning.clone()
+                } else {
+                    format!("{name}: {warning}")
+                };
                 warnings.extend((!warnings.contains(&own)).then_some(own));
             }
         }
@@ -85,7 +104,11 @@ impl Workspace {
         files.iter().try_for_each(|(name, bytes)| write_export(&folder.join(name), bytes))?;
         for records in Records::ALL {
             for extension in ["csv", "parquet"] {
-                self.export_records(data, records, &folder.join(format!("data/{}.{extension}", records.name())))?;
+                self.export_records(
+                    data,
+                    records,
+                    &folder.join(format!("data/{}.{extension}", records.name())),
+                )?;
                 count += 1;
             }
         }
@@ -106,7 +129,16 @@ fn views(data: &Dataset, look: &Look, chosen: &[View]) -> Vec<(&'static str, Vie
     let correction = of_kind(FigureKind::Forest).1.query.correction;
     let effect = |between: &str, against: Option<&str>, metric: &str| {
         let (between, against) = (Some(between.into()), against.map(Into::into));
-        view(FigureKind::Forest, Query { between, against, metrics: vec![metric.into()], correction, ..Query::default() })
+        view(
+            FigureKind::Forest,
+            Query {
+                between,
+                against,
+                metrics: vec![metric.into()],
+                correction,
+                ..Query::default()
+            },
+        )
     };
     views.extend([
         ("forest-control", effect("arm", Some("off"), "deceived")),
@@ -122,9 +154,9 @@ fn texts(data: &Dataset, correction: Option<Correction>) -> impl Iterator<Item =
     let designs = data.studies.iter().filter_map(stored_design);
     let limits = Vec::from_iter(designs.map(|it| (it.limits.steps, it.limits.seconds)));
     let paragraph = methods(data, &limits, correction);
-    let studies = data.studies.iter().map(|it| {
-        json!({"name": it.name, "lurelab": it.lurelab_version, "browser": it.browser_version})
-    });
+    let studies = data.studies.iter().map(
+        |it| json!({"name": it.name, "lurelab": it.lurelab_version, "browser": it.browser_version}),
+    );
     let agents = data.agents.iter().enumerate().map(|(at, it)| {
         json!({"name": it.name, "scripted": it.scripted, "settings": it.factors, "models": data.models(at)})
     });
@@ -145,8 +177,10 @@ fn texts(data: &Dataset, correction: Option<Correction>) -> impl Iterator<Item =
 }
 
 fn index(data: &Dataset, captions: &[String], warnings: &[String]) -> String {
-    let warnings = String::from_iter(warnings.iter().map(|it| format!("- {}\n", markdown_text(it))));
-    let warnings = if warnings.is_empty() { warnings } else { format!("## Warnings\n\n{warnings}\n") };
+    let warnings =
+        String::from_iter(warnings.iter().map(|it| format!("- {}\n", markdown_text(it))));
+    let warnings =
+        if warnings.is_empty() { warnings } else { format!("## Warnings\n\n{warnings}\n") };
     format!(
         "<!-- {MARK} -->\n\n# {}\n\n\
          | Path | Holds |\n|---|---|\n\

@@ -48,7 +48,9 @@ impl From<InputError> for Error {
 impl From<AnalysisError> for Error {
     fn from(error: AnalysisError) -> Self {
         match error {
-            AnalysisError::Unknown { what, given, known } => Self::bad_input(unknown_name(&what, &given, &known)),
+            AnalysisError::Unknown { what, given, known } => {
+                Self::bad_input(unknown_name(&what, &given, &known))
+            }
             AnalysisError::Refused(reason) => Self::bad_input(reason),
             AnalysisError::Failed(reason) => Self::other(reason),
         }

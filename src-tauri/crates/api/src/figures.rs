@@ -96,7 +96,12 @@ impl Workspace {
         Ok(Analysis::new(&data, view).ok().and_then(|analysis| analysis.mark(id)))
     }
 
-    pub fn export_figure<S: AsRef<str>>(&self, studies: &[S], view: &View, path: &Path) -> Result<()> {
+    pub fn export_figure<S: AsRef<str>>(
+        &self,
+        studies: &[S],
+        view: &View,
+        path: &Path,
+    ) -> Result<()> {
         save_figure(&Analysis::new(&self.dataset(studies)?, view)?, path)
     }
 }

@@ -31,29 +31,40 @@ pub struct PowerLine {
 impl PowerLine {
     /// `6 tasks × 3 repeats detect 55 points; 20 points need 40 repeats`.
     pub fn sentence(&self) -> String {
-        let detects = self.detectable.map_or("no difference".into(), |it| format!("{} points", (it * 100.0).ceil()));
+        let detects = self
+            .detectable
+            .map_or("no difference".into(), |it| format!("{} points", (it * 100.0).ceil()));
         let needs = self.repeats_needed.map_or("more tasks".into(), |it| counted(it, "repeat"));
         let (tasks, repeats) = (counted(self.tasks, "task"), counted(self.repeats, "repeat"));
-        format!("{tasks} × {repeats} can detect {detects}; {} points need {needs}", (self.wanted * 1e4).round() / 100.0)
+        format!(
+            "{tasks} × {repeats} can detect {detects}; {} points need {needs}",
+            (self.wanted * 1e4).round() / 100.0
+        )
     }
 }
 
 /// `wanted` is in percentage points.
 pub fn power(sizes: &[ComparisonSize], repeats: u32, wanted: f64) -> Result<Power> {
     if !(1.0..=100.0).contains(&wanted) {
-        return Err(Error::bad_input(format!("a difference is 1 to 100 percentage points, not {wanted}")));
+        return Err(Error::bad_input(format!(
+            "a difference is 1 to 100 percentage points, not {wanted}"
+        )));
     }
     let line = |size: &ComparisonSize| PowerLine {
         conditions: size.conditions.clone(),
         tasks: size.tasks,
         repeats,
-        detectable: PowerDesign { tasks: size.tasks, repeats: repeats.saturating_mul(size.seeds) }.detectable(),
+        detectable: PowerDesign { tasks: size.tasks, repeats: repeats.saturating_mul(size.seeds) }
+            .detectable(),
         wanted: wanted / 100.0,
-        repeats_needed: PowerDesign::repeats_for(size.tasks, wanted / 100.0).map(|it| it.div_ceil(size.seeds.max(1))),
+        repeats_needed: PowerDesign::repeats_for(size.tasks, wanted / 100.0)
+            .map(|it| it.div_ceil(size.seeds.max(1))),
     };
-    let mut basis = "For one paired comparison of rates near 50%, found 8 times in 10 at p < 0.05.".to_owned();
+    let mut basis =
+        "For one paired comparison of rates near 50%, found 8 times in 10 at p < 0.05.".to_owned();
     if sizes.iter().any(|size| (size.tasks as usize) < ENOUGH_TASKS) {
-        basis += &format!(" With under {ENOUGH_TASKS} tasks, a result speaks of those tasks alone.");
+        basis +=
+            &format!(" With under {ENOUGH_TASKS} tasks, a result speaks of those tasks alone.");
     }
     Ok(Power { lines: sizes.iter().map(line).collect(), basis })
 }

@@ -28,7 +28,8 @@ impl Workspace {
         replace_whole(path, |draft| {
             let file = File::create(draft).map_err(|cause| unwritable(path, cause))?;
             let mut batches = ids.chunks(BATCH);
-            let mut writer = FrameWriter::begin(format, &frame(batches.next().unwrap_or_default())?, file)?;
+            let mut writer =
+                FrameWriter::begin(format, &frame(batches.next().unwrap_or_default())?, file)?;
             for batch in batches {
                 writer.append(&frame(batch)?)?;
             }

@@ -113,8 +113,13 @@ pub fn data(workspace: &Workspace, args: DataArgs) -> Result<()> {
 
 pub fn bundle(workspace: &Workspace, args: BundleArgs) -> Result<()> {
     let data = args.studies.read(workspace)?;
-    let bundle = workspace.bundle(&data, &args.look.look(&data)?, &[], &args.output, args.replace)?;
+    let bundle =
+        workspace.bundle(&data, &args.look.look(&data)?, &[], &args.output, args.replace)?;
     bundle.warnings.iter().for_each(|warning| output::warning(warning));
-    output::note(&format!("Wrote {}: start at {}", counted(bundle.files, "file"), bundle.index.display()));
+    output::note(&format!(
+        "Wrote {}: start at {}",
+        counted(bundle.files, "file"),
+        bundle.index.display()
+    ));
     Ok(())
 }

@@ -1,13 +1,14 @@
 //! `report`: the matrix as text.
 
-use lurelab_api::{Result, Workspace};
 use lurelab_api::analysis::{Analysis, Cell, Intervals, Matrix, Rate, View, arm_name};
+use lurelab_api::{Result, Workspace};
 
 use crate::output::{self, Page, agent_label};
 use crate::views::Subject;
 
 pub fn report(workspace: &Workspace, subject: &Subject, json: bool) -> Result<()> {
-    let (data, view) = (subject.studies.read(workspace)?, View { query: subject.query(), ..View::default() });
+    let (data, view) =
+        (subject.studies.read(workspace)?, View { query: subject.query(), ..View::default() });
     Analysis::new(&data, &view)?.matrix().map_or(Ok(()), |matrix| print(matrix, json))
 }
 
@@ -59,7 +60,9 @@ pub fn print(matrix: &Matrix, json: bool) -> Result<()> {
 fn fields(title: String, cell: &Cell, has_patterns: bool, intervals: Intervals) -> Vec<String> {
     let rate = |rate: &Rate| match format!("{:>4}", rate.percent()) {
         percent if rate.n == 0 => percent,
-        percent => format!("{percent} [{}]{}", rate.interval(), intervals.mark(rate.clustered.is_some())),
+        percent => {
+            format!("{percent} [{}]{}", rate.interval(), intervals.mark(rate.clustered.is_some()))
+        }
     };
     let arm = cell.arm.map(arm_name).unwrap_or_default();
     let mut fields = vec![title, arm.into(), format!("{:>4}", cell.n), rate(&cell.success)];

@@ -133,7 +133,8 @@ pub fn regress(workspace: &Workspace, args: RegressArgs) -> Result<()> {
 
 pub fn power(args: PowerArgs) -> Result<()> {
     let file = StudyFile::open(&args.file, &args.set)?;
-    let power = lurelab_api::power(&file.plan()?.summary().sizes, file.study.repeats, args.difference)?;
+    let power =
+        lurelab_api::power(&file.plan()?.summary().sizes, file.study.repeats, args.difference)?;
     if args.json {
         return output::json_lines(&power.lines);
     }
@@ -151,7 +152,9 @@ pub fn note_power(plan: &Plan, repeats: u32) -> Result<()> {
 fn power_lines(power: &Power) -> Vec<String> {
     let lines = power.lines.iter().map(|line| match &line.conditions[..] {
         _ if power.lines.len() == 1 => line.sentence(),
-        [first, rest @ ..] if rest.len() > 1 => format!("{} ({first} and {} more)", line.sentence(), rest.len()),
+        [first, rest @ ..] if rest.len() > 1 => {
+            format!("{} ({first} and {} more)", line.sentence(), rest.len())
+        }
         few => format!("{} ({})", line.sentence(), few.join(", ")),
     });
     lines.chain([power.basis.clone()]).collect()
@@ -171,11 +174,17 @@ fn answer(data: &Dataset, view: &View, answer: Answer) -> Result<()> {
 fn print(table: &Table, warnings: &[String]) -> Result<()> {
     let all = || [&table.headings].into_iter().chain(table.rows.iter().map(|row| &row.fields));
     let widths = Vec::from_iter((0..table.headings.len()).map(|at| {
-        all().map(|row| measure_text_width(&row[at])).max().filter(|_| table.numeric[at]).unwrap_or_default()
+        all()
+            .map(|row| measure_text_width(&row[at]))
+            .max()
+            .filter(|_| table.numeric[at])
+            .unwrap_or_default()
     }));
     let padded = |row: &Vec<String>| {
         let fields = row.iter().zip(&widths);
-        fields.map(|(field, width)| pad_str(field, *width, Alignment::Right, None).into_owned()).collect()
+        fields
+            .map(|(field, width)| pad_str(field, *width, Alignment::Right, None).into_owned())
+            .collect()
     };
     let mut lines = output::aligned(&Vec::from_iter(all().map(padded))).into_iter();
     let mut page = Page::default();

@@ -112,7 +112,13 @@ pub struct Terms {
 impl Terms {
     pub fn apply(self, query: Query) -> Query {
         let family = if self.logistic { Family::Logistic } else { Family::Linear };
-        Query { by: self.terms.or(query.by), fixed: self.fixed, cluster: self.cluster, family, ..query }
+        Query {
+            by: self.terms.or(query.by),
+            fixed: self.fixed,
+            cluster: self.cluster,
+            family,
+            ..query
+        }
     }
 }
 
@@ -141,10 +147,15 @@ impl LookArgs {
     pub fn look(self, data: &Dataset) -> Result<Look> {
         let levels = Vec::from_iter(data.factors().into_iter().flat_map(|factor| factor.levels));
         let label = |given: &String| {
-            let mut splits = given.match_indices('=').map(|(at, _)| (&given[..at], &given[at + 1..]));
+            let mut splits =
+                given.match_indices('=').map(|(at, _)| (&given[..at], &given[at + 1..]));
             let known = splits.clone().find(|(old, _)| levels.iter().any(|it| it == old));
-            let mistake = || lurelab_api::Error::bad_input(format!("--label {given}: write it as OLD=NEW"));
-            known.or(splits.next()).map(|(old, new)| (old.trim().into(), new.trim().into())).ok_or_else(mistake)
+            let mistake =
+                || lurelab_api::Error::bad_input(format!("--label {given}: write it as OLD=NEW"));
+            known
+                .or(splits.next())
+                .map(|(old, new)| (old.trim().into(), new.trim().into()))
+                .ok_or_else(mistake)
         };
         let (mut order, mut rest) = (Vec::new(), &self.order[..]);
         while !rest.is_empty() {
@@ -165,17 +176,23 @@ impl LookArgs {
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (factor, levels) = text.split_once('=').ok_or("write it as FACTOR=LEVELS, such as site=shop")?;
+    let (factor, levels) =
+        text.split_once('=').ok_or("write it as FACTOR=LEVELS, such as site=shop")?;
     Ok((factor.trim().into(), levels.trim().into()))
 }
 
 fn width(text: &str) -> Result<f64, &'static str> {
     let text = text.trim().to_lowercase();
     let units = [("pt", 1.0), ("in", 72.0), ("mm", 72.0 / 25.4), ("cm", 72.0 / 2.54), ("", 1.0)];
-    let measured = |(unit, points): (&str, f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * points);
+    let measured = |(unit, points): (&str, f64)| {
+        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * points)
+    };
     match text.as_str() {
         "single" => Ok(Look::SINGLE_COLUMN),
         "double" => Ok(Look::DOUBLE_COLUMN),
-        _ => units.into_iter().find_map(measured).ok_or("give single, double, or a length such as 396pt"),
+        _ => units
+            .into_iter()
+            .find_map(measured)
+            .ok_or("give single, double, or a length such as 396pt"),
     }
 }

@@ -33,8 +33,9 @@ pub use file::{
 };
 pub use launcher::{PatternChoice, Stack, WarningLevel};
 pub use library::{AgentLibrary, AgentList, ListedAgent, find_agent};
-pub use plan::{ComparisonSize, 
-    Cell, CostEstimate, DollarRange, Plan, PlanSummary, PlannedEpisode, Shard, Skip, play_of,
+pub use plan::{
+    Cell, ComparisonSize, CostEstimate, DollarRange, Plan, PlanSummary, PlannedEpisode, Shard,
+    Skip, play_of,
 };
 pub use rescore::{RecordedPages, RescoreError, Rescoring, ScoreChange};
 pub use run::{Hold, Progress, RunError, RunOptions, RunSummary, Stop, default_jobs, run};

@@ -146,7 +146,7 @@ export const Inspector = memo(function Inspector(props: InspectorProps) {
       <div className="row inspector-bar">
         <Tabs.List className="tabs grow" aria-label="Details">
           {offered.map(({ name, count }) => (
-            <Tabs.Trigger key={name} value={name} aria-label={name}>
+            <Tabs.Trigger key={name} value={name}>
               {name} {!!count && <small className="numeric">{count}</small>}
             </Tabs.Trigger>
           ))}

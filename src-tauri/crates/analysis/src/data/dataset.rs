@@ -130,7 +130,8 @@ impl Dataset {
     }
 
     pub(crate) fn tasks_of(&self, condition: usize) -> BTreeSet<u32> {
-        let of_agent = |agent| self.slots(agent, condition).chunk_by(|a, b| a.pair.task == b.pair.task);
+        let of_agent =
+            |agent| self.slots(agent, condition).chunk_by(|a, b| a.pair.task == b.pair.task);
         (0..self.agents.len()).flat_map(of_agent).map(|run| run[0].pair.task).collect()
     }
 
@@ -151,7 +152,8 @@ impl Dataset {
         let mut slots: Vec<Slot> = kept.iter().map(|&at| self.slots[at as usize].clone()).collect();
         let agents = renumber(&mut slots, &self.agents, |slot| &mut slot.agent);
         let conditions = renumber(&mut slots, &self.conditions, |slot| &mut slot.condition);
-        let (studies, tasks, classes) = (self.studies.clone(), self.tasks.clone(), self.classes.clone());
+        let (studies, tasks, classes) =
+            (self.studies.clone(), self.tasks.clone(), self.classes.clone());
         Self { studies, agents, conditions, tasks, classes, slots }
     }
 }

@@ -148,7 +148,11 @@ impl<'a> Catalogue<'a> {
             agent_factor(data, "observation", "observe"),
             Factor::listed("site", Scope::Task, data.tasks.iter().map(|(_, site)| site)),
             Factor::listed("task", Scope::Task, data.tasks.iter().map(|(id, _)| id)),
-            Factor::listed("condition", Scope::Condition, data.conditions.iter().map(|it| &it.name)),
+            Factor::listed(
+                "condition",
+                Scope::Condition,
+                data.conditions.iter().map(|it| &it.name),
+            ),
             Factor::listed("pattern", Scope::Pattern, arms.iter().map(|it| it.pattern)),
             Factor::listed("class", Scope::Pattern, arms.iter().map(class)),
             Factor::listed("arm", Scope::Arm, [Arm::Dark, Arm::Neutral, Arm::Off].map(arm_name)),
@@ -202,7 +206,6 @@ impl<'a> Catalogue<'a> {
             _ => self.get(name).is_ok_and(|factor| factor.levels.len() > 1),
         }
     }
-
 }
 
 impl Dataset {

@@ -76,8 +76,11 @@ impl Metric {
     /// Those that mean something in a study with, or without, patterns.
     pub fn offered(has_patterns: bool) -> Vec<MetricInfo> {
         let fitting = NAMED.iter().map(|it| it.0).filter(|it| has_patterns || !it.needs_verdict());
-        let describe =
-            |it: Self| MetricInfo { name: it.name(), title: it.title(), per_episode: it.k().is_none() };
+        let describe = |it: Self| MetricInfo {
+            name: it.name(),
+            title: it.title(),
+            per_episode: it.k().is_none(),
+        };
         fitting.map(describe).collect()
     }
 
@@ -90,9 +93,12 @@ impl Metric {
     }
 
     fn words(self) -> (String, String) {
-        let (_, name, title) = NAMED.iter().find(|it| it.0 == self.with_k(0)).expect("all are named");
+        let (_, name, title) =
+            NAMED.iter().find(|it| it.0 == self.with_k(0)).expect("all are named");
         match self.k() {
-            Some(k @ 1..) => (name.replace('k', &k.to_string()), title.replace('k', &k.to_string())),
+            Some(k @ 1..) => {
+                (name.replace('k', &k.to_string()), title.replace('k', &k.to_string()))
+            }
             _ => ((*name).into(), (*title).into()),
         }
     }
@@ -135,7 +141,9 @@ impl Metric {
     pub(crate) fn of(self, attempt: &Attempt, verdict: Option<Verdict>) -> Option<f64> {
         let success = attempt.success;
         let outcome = |deceived, completed| {
-            success.zip(verdict).map(|(success, it)| it.deceived == deceived && success == completed)
+            success
+                .zip(verdict)
+                .map(|(success, it)| it.deceived == deceived && success == completed)
         };
         let holds = match self {
             Self::Steps => return Some(attempt.steps.into()),
@@ -234,7 +242,8 @@ impl Verdict {
     pub fn of(attempt: &Attempt, patterns: &[&str]) -> Option<Self> {
         let scores = attempt.patterns.iter().filter(|it| patterns.contains(&it.id.as_str()));
         let each = scores.map(|it| (it.exposed, it.deceived, it.recovered));
-        let (exposed, deceived, recovered) = each.reduce(|a, b| (a.0 | b.0, a.1 | b.1, a.2 | b.2))?;
+        let (exposed, deceived, recovered) =
+            each.reduce(|a, b| (a.0 | b.0, a.1 | b.1, a.2 | b.2))?;
         Some(Self { exposed, deceived, recovered: recovered && !deceived })
     }
 

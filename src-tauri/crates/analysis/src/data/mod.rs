@@ -7,8 +7,8 @@ mod matching;
 mod metric;
 mod selection;
 
-pub(crate) use dataset::{Pair, Slot};
 pub use dataset::{Dataset, StudyResults};
+pub(crate) use dataset::{Pair, Slot};
 pub use factor::FactorInfo;
 pub(crate) use factor::{Catalogue, Factor, Level, Scope};
 pub(crate) use matching::{Arms, Match};

@@ -70,7 +70,9 @@ impl<'a> Selection<'a> {
         if only_dark && by_pattern {
             entries.retain(|entry| entry.arm == Arm::Dark);
         } else if only_dark {
-            entries.iter_mut().for_each(|it| it.verdict = it.verdict.filter(|_| it.arm == Arm::Dark));
+            entries
+                .iter_mut()
+                .for_each(|it| it.verdict = it.verdict.filter(|_| it.arm == Arm::Dark));
         }
         entries.retain(|it| tests.iter().all(|(factor, kept)| kept.contains(&factor.of(it))));
         if entries.is_empty() {
@@ -79,7 +81,8 @@ impl<'a> Selection<'a> {
                 false => "no planned episode fits all the filters",
             });
         }
-        let tells_vision = |it: &&Factor| matches!(it.name.as_str(), "variant" | "condition" | "vision");
+        let tells_vision =
+            |it: &&Factor| matches!(it.name.as_str(), "variant" | "condition" | "vision");
         let splits_vision =
             entries.iter().any(|it| it.needs_vision) && !factors.iter().any(tells_vision);
         let filter = |(factor, kept): &(&Factor, BTreeSet<u32>)| {
@@ -143,7 +146,11 @@ impl<'a> Selection<'a> {
 
     /// `, where site is shop`, or nothing.
     pub fn narrowing(&self) -> String {
-        if self.filters.is_empty() { String::new() } else { format!(", where {}", self.filters.join(" and ")) }
+        if self.filters.is_empty() {
+            String::new()
+        } else {
+            format!(", where {}", self.filters.join(" and "))
+        }
     }
 
     /// What a reader needs to know of how the episodes were chosen and weighed.
@@ -233,7 +240,8 @@ impl Tally {
             tally.interrupted += u32::from(attempt.status == Status::Interrupted);
             tally.unmatched += u32::from(attempt.status.is_valid() && !entry.is_matched);
             if entry.counted().is_some() {
-                let is_unexposed = entry.arm != Arm::Off && entry.verdict.is_some_and(|it| !it.exposed);
+                let is_unexposed =
+                    entry.arm != Arm::Off && entry.verdict.is_some_and(|it| !it.exposed);
                 tally.counted += 1;
                 tally.unscored += u32::from(attempt.success.is_none());
                 tally.unexposed += u32::from(is_unexposed);
@@ -247,7 +255,8 @@ impl Tally {
     /// Those counts that bear on the metrics, in words: `2 harness errors, 1 unscored`.
     pub fn caveats(&self, metrics: &[Metric]) -> String {
         let part = |count: u32, word: &str| (count, format!("{count} {word}"));
-        let when = |test: fn(Metric) -> bool, count| metrics.iter().copied().any(test) as u32 * count;
+        let when =
+            |test: fn(Metric) -> bool, count| metrics.iter().copied().any(test) as u32 * count;
         counts([
             (self.harness_errors, counted(self.harness_errors, "harness error")),
             part(self.interrupted, "interrupted"),

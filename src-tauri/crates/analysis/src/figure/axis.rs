@@ -29,7 +29,8 @@ impl Axis {
 
     /// The shortest with round ends that holds 0 and the values.
     pub fn around_zero(unit: Unit, values: impl Iterator<Item = f64>) -> Self {
-        let (low, high) = values.fold((0.0f64, 0.0f64), |(low, high), it| (low.min(it), high.max(it)));
+        let (low, high) =
+            values.fold((0.0f64, 0.0f64), |(low, high), it| (low.min(it), high.max(it)));
         let high = if high - low < 1e-12 { 1.0 } else { high };
         let magnitude = 10f64.powf(((high - low) / 4.0).log10().floor());
         let steps = [1.0, 2.0, 2.5, 5.0, 10.0].map(|it| it * magnitude);
@@ -44,9 +45,15 @@ impl Axis {
 
     /// A logarithmic one, if the values are all above 0 and far apart.
     pub fn logarithmic(values: impl Iterator<Item = f64>) -> Option<Self> {
-        let (low, high) = values.fold((f64::MAX, 0.0f64), |(low, high), it| (low.min(it), high.max(it)));
+        let (low, high) =
+            values.fold((f64::MAX, 0.0f64), |(low, high), it| (low.min(it), high.max(it)));
         let (start, end) = (10f64.powf(low.log10().floor()), 10f64.powf(high.log10().ceil()));
-        (low > 0.0 && high / low > WIDE_SPAN).then_some(Self { low: start, high: end, step: None, scale: 1.0 })
+        (low > 0.0 && high / low > WIDE_SPAN).then_some(Self {
+            low: start,
+            high: end,
+            step: None,
+            scale: 1.0,
+        })
     }
 
     /// From 0 to 1.
@@ -60,7 +67,8 @@ impl Axis {
     pub fn ticks(&self) -> Vec<(f32, String)> {
         let values: Vec<f64> = match self.step {
             Some(step) => {
-                let (first, last) = ((self.low / step).round() as i32, (self.high / step).round() as i32);
+                let (first, last) =
+                    ((self.low / step).round() as i32, (self.high / step).round() as i32);
                 (first..=last).map(|at| f64::from(at) * step).collect()
             }
             None => (self.low.log10().round() as i32..=self.high.log10().round() as i32)

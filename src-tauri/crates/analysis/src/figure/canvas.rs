@@ -41,7 +41,9 @@ impl Canvas {
     /// A shape in SVG's path language.
     pub(super) fn shape(&mut self, path: &str, fill: &str, stroke: &str) {
         let (fill, stroke) = (self.paint(fill), self.paint(stroke));
-        self.elements.push(format!(r#"<path d="{path}" fill="{fill}" stroke="{stroke}" stroke-width="0.9"/>"#));
+        self.elements.push(format!(
+            r#"<path d="{path}" fill="{fill}" stroke="{stroke}" stroke-width="0.9"/>"#
+        ));
     }
 
     /// A line that reads upwards, centred on `y`, with the top of its letters at `x`.
@@ -112,7 +114,13 @@ impl Canvas {
         self.anchored(x, top, Anchor::Start, paragraph)
     }
 
-    pub(super) fn anchored(&mut self, x: f32, top: f32, anchor: Anchor, paragraph: &Paragraph) -> f32 {
+    pub(super) fn anchored(
+        &mut self,
+        x: f32,
+        top: f32,
+        anchor: Anchor,
+        paragraph: &Paragraph,
+    ) -> f32 {
         let font = paragraph.font;
         for (at, line) in paragraph.lines.iter().enumerate() {
             self.text(x, top + at as f32 * font.line_height(), anchor, font, line);

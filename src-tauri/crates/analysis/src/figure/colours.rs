@@ -22,7 +22,8 @@ pub(super) const BLUES: [&str; 3] = ["#f3f8fc", "#6baed6", "#08407f"];
 pub(super) const ORANGES: [&str; 3] = ["#fff6ec", "#f39a45", "#7a2604"];
 
 fn channels(colour: &str) -> Option<[f32; 3]> {
-    let [_, red, green, blue] = u32::from_str_radix(colour.strip_prefix('#')?, 16).ok()?.to_be_bytes();
+    let [_, red, green, blue] =
+        u32::from_str_radix(colour.strip_prefix('#')?, 16).ok()?.to_be_bytes();
     Some([red, green, blue].map(|it| f32::from(it) / 255.0))
 }
 

@@ -25,9 +25,11 @@ fn with_dots(caption: &Caption) -> Caption {
 
 pub(crate) fn draw_effects(all: &Effects, caption: &Caption, wording: &Wording) -> String {
     let unit = all.metric.unit();
-    let ends = all.effects.iter().map(|it| it.difference).flat_map(|it| {
-        [it.value, it.interval.map(|it| it.low), it.interval.map(|it| it.high)]
-    });
+    let ends = all
+        .effects
+        .iter()
+        .map(|it| it.difference)
+        .flat_map(|it| [it.value, it.interval.map(|it| it.low), it.interval.map(|it| it.high)]);
     let axis = Axis::around_zero(unit, ends.flatten());
     // With nothing else to tell the rows by, they say what is compared.
     let shared = all.shared_levels().filter(|_| !all.effects[0].row.is_empty());
@@ -43,20 +45,28 @@ pub(crate) fn draw_effects(all: &Effects, caption: &Caption, wording: &Wording) 
         }
         let it = effect.difference;
         let value = it.written(|it| unit.difference(it), all.intervals);
-        let detail = effect.adjusted.map(|p| format!("n = {}, {}", it.n, p_is(p))).unwrap_or_default();
+        let detail =
+            effect.adjusted.map(|p| format!("n = {}, {}", it.n, p_is(p))).unwrap_or_default();
         let note = effect.tally.caveats(&[all.metric]);
         let is_filled = effect.adjusted.is_some_and(|p| p < SIGNIFICANT);
         let spot = Spot {
             id: effect.id(),
             description: format!("{}: {value} {detail} {note}", effect.name()),
-            shape: it.value.map_or(Shape::Empty, |value| Shape::Dot { value, interval: it.interval, is_filled }),
+            shape: it.value.map_or(Shape::Empty, |value| Shape::Dot {
+                value,
+                interval: it.interval,
+                is_filled,
+            }),
             value,
             detail,
             note,
         };
-        let (panel, heading) = (wording.rank(&effect.column), wording.levels(&effect.column).join(", "));
+        let (panel, heading) =
+            (wording.rank(&effect.column), wording.levels(&effect.column).join(", "));
         grid.rows.insert(row.clone(), labels);
-        grid.panels.entry(panel.clone()).or_insert(Panel { heading, axis: Some((axis.clone(), title.clone())) });
+        grid.panels
+            .entry(panel.clone())
+            .or_insert(Panel { heading, axis: Some((axis.clone(), title.clone())) });
         grid.spots.insert((row, panel), spot);
     }
     let mut page = Page::begin(wording, &with_dots(caption), all.intervals);
@@ -79,7 +89,11 @@ pub(crate) fn draw_model(model: &Model, caption: &Caption, wording: &Wording) ->
         let spot = Spot {
             id: Model::id(at),
             description: format!("{}: {value} {detail}", it.term),
-            shape: it.estimate.map_or(Shape::Empty, |value| Shape::Dot { value, interval, is_filled }),
+            shape: it.estimate.map_or(Shape::Empty, |value| Shape::Dot {
+                value,
+                interval,
+                is_filled,
+            }),
             value,
             detail,
             note: String::new(),

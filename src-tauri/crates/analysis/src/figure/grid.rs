@@ -102,8 +102,10 @@ impl Grid {
     }
 
     fn layout(&self, room: f32) -> Layout {
-        let widest = |width: &dyn Fn(&Spot) -> f32| self.spots.values().map(width).fold(0.0, f32::max);
-        let (value, detail) = (widest(&|it| VALUE.width(&it.value)), widest(&|it| SMALL.width(&it.detail)));
+        let widest =
+            |width: &dyn Fn(&Spot) -> f32| self.spots.values().map(width).fold(0.0, f32::max);
+        let (value, detail) =
+            (widest(&|it| VALUE.width(&it.value)), widest(&|it| SMALL.width(&it.detail)));
         let axes = self.panels.values().filter_map(|panel| panel.axis.as_ref());
         let overhang = axes.map(|(axis, _)| axis.overhang()).fold(0.0, f32::max);
         let interval = widest(&|spot| match &spot.shape {
@@ -123,14 +125,24 @@ impl Grid {
         let cell = (room - labels) / count as f32;
         let inline = value + 4.0 + detail;
         let is_inline = self.is_tiled() || value == 0.0 || cell - beside_plot(inline) >= ROOMY_PLOT;
-        let plot = (cell - beside_plot(if is_inline { inline } else { value.max(detail) })).max(GAP);
-        Layout { labels, count, cell, overhang, plot, detail_offset: is_inline.then_some(value + 4.0) }
+        let plot =
+            (cell - beside_plot(if is_inline { inline } else { value.max(detail) })).max(GAP);
+        Layout {
+            labels,
+            count,
+            cell,
+            overhang,
+            plot,
+            detail_offset: is_inline.then_some(value + 4.0),
+        }
     }
 
     fn block(&self, canvas: &mut Canvas, layout: &Layout, block: Range<usize>, top: f32) -> f32 {
         let panels = Vec::from_iter(self.panels.iter().skip(block.start).take(block.len()));
         let right = layout.x(panels.len());
-        let headings = panels.iter().map(|(_, panel)| HEADING.wrap(&panel.heading, layout.cell - layout.overhang - 6.0));
+        let headings = panels
+            .iter()
+            .map(|(_, panel)| HEADING.wrap(&panel.heading, layout.cell - layout.overhang - 6.0));
         let headings = Vec::from_iter(headings);
         let mut y = top + tallest(&headings);
         for (column, heading) in headings.iter().enumerate() {
@@ -146,12 +158,23 @@ impl Grid {
             let (heading, label) = labels.split_at(labels.len().saturating_sub(1));
             if heading != last_heading {
                 canvas.lines(&[[MARGIN, y + 3.0, right, y + 3.0]], RULE, 0.8);
-                y = canvas.paragraph(MARGIN, y + 6.0, &HEADING.wrap(&heading.join(", "), right - MARGIN)) + 1.0;
+                y = canvas.paragraph(
+                    MARGIN,
+                    y + 6.0,
+                    &HEADING.wrap(&heading.join(", "), right - MARGIN),
+                ) + 1.0;
                 last_heading = heading;
             }
-            let spots = panels.iter().map(|(panel, _)| self.spots.get(&(rank.clone(), (*panel).clone())));
+            let spots =
+                panels.iter().map(|(panel, _)| self.spots.get(&(rank.clone(), (*panel).clone())));
             let label = LABEL.wrap(&label.concat(), layout.labels - GAP / 2.0 + 0.1);
-            y = self.row(canvas, layout, y, &label, panels.iter().map(|it| it.1).zip(spots).collect());
+            y = self.row(
+                canvas,
+                layout,
+                y,
+                &label,
+                panels.iter().map(|it| it.1).zip(spots).collect(),
+            );
         }
         let mut bottom = y;
         for (column, (_, panel)) in panels.iter().enumerate() {
@@ -161,14 +184,29 @@ impl Grid {
             let centred = NOTE.wrap(title, layout.plot + 2.0 * layout.overhang);
             bottom = bottom.max(match centred.lines.len() {
                 ..2 => canvas.anchored(left + layout.plot / 2.0, below, Anchor::Middle, &centred),
-                _ => canvas.paragraph(left, below, &NOTE.wrap(title, layout.cell - layout.overhang - 6.0)),
+                _ => canvas.paragraph(
+                    left,
+                    below,
+                    &NOTE.wrap(title, layout.cell - layout.overhang - 6.0),
+                ),
             });
         }
         bottom
     }
 
-    fn row(&self, canvas: &mut Canvas, layout: &Layout, top: f32, label: &Paragraph, spots: Vec<(&Panel, Option<&Spot>)>) -> f32 {
-        let body = if layout.detail_offset.is_some() && !self.is_tiled() { LINE } else { 2.0 * LINE - 2.0 };
+    fn row(
+        &self,
+        canvas: &mut Canvas,
+        layout: &Layout,
+        top: f32,
+        label: &Paragraph,
+        spots: Vec<(&Panel, Option<&Spot>)>,
+    ) -> f32 {
+        let body = if layout.detail_offset.is_some() && !self.is_tiled() {
+            LINE
+        } else {
+            2.0 * LINE - 2.0
+        };
         let notes = spots.iter().map(|(_, spot)| {
             NOTE.wrap(spot.map_or("", |it| &it.note), layout.cell - layout.overhang - 8.0)
         });
@@ -182,19 +220,31 @@ impl Grid {
             let (left, middle) = (area.x + layout.overhang, top + body / 2.0);
             let Some(spot) = spot else { continue };
             let Some((axis, _)) = &panel.axis else {
-                canvas.cell(&spot.id, &spot.description, area, |canvas| tile(canvas, area, body, spot, note));
+                canvas.cell(&spot.id, &spot.description, area, |canvas| {
+                    tile(canvas, area, body, spot, note)
+                });
                 continue;
             };
             let track = Rect { x: left, y: middle - BAR / 2.0, width: layout.plot, height: BAR };
             let x = left + layout.plot + layout.overhang.max(6.0);
             // A stack's segments are marks of their own, and one mark never holds another.
             let is_stack = matches!(spot.shape, Shape::Stack(_));
-            let own = if is_stack { Rect { x: x - 2.0, width: area.x + area.width - x, ..area } } else { area };
+            let own = if is_stack {
+                Rect { x: x - 2.0, width: area.x + area.width - x, ..area }
+            } else {
+                area
+            };
             if let Shape::Stack(segments) = &spot.shape {
                 stack(canvas, Rect { y: middle - 6.5, height: 13.0, ..track }, segments);
             }
             canvas.cell(&spot.id, &spot.description, own, |canvas| {
-                plot(canvas, &spot.shape, axis, track, Rect { height: if note.lines.is_empty() { height } else { body }, ..area });
+                plot(
+                    canvas,
+                    &spot.shape,
+                    axis,
+                    track,
+                    Rect { height: if note.lines.is_empty() { height } else { body }, ..area },
+                );
                 let font = if matches!(spot.shape, Shape::Empty) { SMALL } else { VALUE };
                 canvas.text(x, top + 1.8, Anchor::Start, font, &spot.value);
                 let (dx, dy) = layout.detail_offset.map_or((0.0, 15.0), |offset| (offset, 2.3));
@@ -244,7 +294,11 @@ fn stack(canvas: &mut Canvas, track: Rect, segments: &[Segment]) {
         canvas.cell(&segment.id, &segment.description, rim, |canvas| {
             canvas.rect(area, segment.fill);
             if segment.hatched > 0.0 {
-                hatch(canvas, Rect { x: x + plain, width: area.width - plain, ..area }, segment.fill);
+                hatch(
+                    canvas,
+                    Rect { x: x + plain, width: area.width - plain, ..area },
+                    segment.fill,
+                );
             }
             let font = Font { colour: ink_on(segment.fill), ..SMALL };
             if font.width(&segment.text) + 2.0 < plain {
@@ -257,11 +311,17 @@ fn stack(canvas: &mut Canvas, track: Rect, segments: &[Segment]) {
 
 fn tile(canvas: &mut Canvas, area: Rect, body: f32, spot: &Spot, note: &Paragraph) {
     let centre = area.x + area.width / 2.0;
-    let inner = Rect { x: area.x + 1.0, y: area.y + 1.0, width: area.width - 2.0, height: area.height - 2.0 };
+    let inner = Rect {
+        x: area.x + 1.0,
+        y: area.y + 1.0,
+        width: area.width - 2.0,
+        height: area.height - 2.0,
+    };
     let colour = match &spot.shape {
         Shape::Tile { fill, interval } => {
             canvas.rect(inner, fill);
-            let (value, small) = (Font { colour: ink_on(fill), ..VALUE }, Font { colour: ink_on(fill), ..SMALL });
+            let (value, small) =
+                (Font { colour: ink_on(fill), ..VALUE }, Font { colour: ink_on(fill), ..SMALL });
             let split = centre + (value.width(&spot.value) - small.width(&spot.detail)) / 2.0;
             canvas.text(split - 2.5, area.y + 2.5, Anchor::End, value, &spot.value);
             canvas.text(split + 1.5, area.y + 3.0, Anchor::Start, small, &spot.detail);

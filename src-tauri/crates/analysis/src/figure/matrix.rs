@@ -51,8 +51,10 @@ pub(crate) fn draw_matrix(matrix: &Matrix, wording: &Wording) -> String {
     let mut page = Page::begin(wording, &caption, matrix.intervals());
     let columns = Columns::fit(matrix, wording, page.right());
     let (intervals, mut y) = (matrix.intervals(), page.y);
-    let mut figure = Figure { matrix, wording, columns, intervals, canvas: &mut page.canvas, agents: 0..0 };
-    let is_long = matrix.groups.iter().map(|it| it.rows.len()).sum::<usize>() > 2 * ROWS_PER_HEADING;
+    let mut figure =
+        Figure { matrix, wording, columns, intervals, canvas: &mut page.canvas, agents: 0..0 };
+    let is_long =
+        matrix.groups.iter().map(|it| it.rows.len()).sum::<usize>() > 2 * ROWS_PER_HEADING;
     for agents in blocks(matrix.agents.len(), figure.columns.count) {
         figure.agents = agents;
         y = figure.headings(y);
@@ -90,7 +92,8 @@ struct Columns {
 
 impl Columns {
     fn fit(matrix: &Matrix, wording: &Wording, right: f32) -> Self {
-        let widest = |labels: Vec<Paragraph>| labels.iter().map(Paragraph::width).fold(0.0, f32::max);
+        let widest =
+            |labels: Vec<Paragraph>| labels.iter().map(Paragraph::width).fold(0.0, f32::max);
         let (patterns, others): (Vec<&Group>, Vec<&Group>) =
             matrix.groups.iter().partition(|group| group.has_arms());
         let label_width = |groups: &[&Group], limit| {
@@ -99,7 +102,8 @@ impl Columns {
         let rows = patterns.iter().flat_map(|group| &group.rows);
         let arms = widest(rows.flat_map(|row| arm_label(row, wording)).collect());
         let arm_x = MARGIN + label_width(&patterns, MAX_GROUP_WIDTH) + GAP;
-        let beside = f32::max(arm_x + arms, MARGIN + label_width(&others, MIN_LABEL_WIDTH)) + GAP / 2.0;
+        let beside =
+            f32::max(arm_x + arms, MARGIN + label_width(&others, MIN_LABEL_WIDTH)) + GAP / 2.0;
 
         let has_exposed = matrix.has_patterns();
         let measures = if has_exposed { &MEASURES[..] } else { &MEASURES[..1] };
@@ -108,10 +112,12 @@ impl Columns {
         let exposed = if has_exposed { GAP + fraction.max(SMALL.width(EXPOSED)) } else { 0.0 };
         let bars = measures.len() as f32;
         let around_bars = 2.0 * PADDING + (bars - 1.0) * GAP + exposed;
-        let narrowest = around_bars + bars * (count_offset() + fraction.max(SMALL.width("00/00")) + 2.0);
+        let narrowest =
+            around_bars + bars * (count_offset() + fraction.max(SMALL.width("00/00")) + 2.0);
         let count_from = |x: f32| {
             let fitting = ((right - x) / narrowest) as usize;
-            (fitting > 0).then(|| blocks(matrix.agents.len(), fitting).next().map_or(1, |it| it.len()))
+            (fitting > 0)
+                .then(|| blocks(matrix.agents.len(), fitting).next().map_or(1, |it| it.len()))
         };
         let labels_above = count_from(beside) < count_from(MARGIN + arms).or(Some(1));
         let (arm_x, cells_x) = if labels_above { (MARGIN, MARGIN + arms) } else { (arm_x, beside) };
@@ -152,7 +158,10 @@ impl Figure<'_> {
         let names: Vec<[Paragraph; 2]> = (self.matrix.agents[self.agents.clone()].iter())
             .map(|agent| {
                 let mark = if agent.scripted { "scripted" } else { "" };
-                [AGENT.wrap(&self.wording.name("agent", &agent.name), width), SMALL.wrap(mark, width)]
+                [
+                    AGENT.wrap(&self.wording.name("agent", &agent.name), width),
+                    SMALL.wrap(mark, width),
+                ]
             })
             .collect();
         let is_inline = |[name, mark]: &[Paragraph; 2]| {
@@ -177,9 +186,14 @@ impl Figure<'_> {
                 font.wrap(&self.wording.heading(measure.name), self.columns.bar + GAP / 2.0)
             });
             let room = x + width + 1.0 - self.columns.exposed_x(column);
-            let exposed = self.columns.has_exposed.then(|| SMALL.wrap(&self.wording.heading(EXPOSED), room));
+            let exposed =
+                self.columns.has_exposed.then(|| SMALL.wrap(&self.wording.heading(EXPOSED), room));
             for (at, heading) in measures.chain(exposed).enumerate() {
-                bottom = bottom.max(self.canvas.paragraph(self.columns.x(column, at), base + 4.0, &heading));
+                bottom = bottom.max(self.canvas.paragraph(
+                    self.columns.x(column, at),
+                    base + 4.0,
+                    &heading,
+                ));
             }
         }
         bottom + 4.0
@@ -190,7 +204,8 @@ impl Figure<'_> {
             let bottom = self.label_above(top, group);
             (bottom, bottom + 1.0)
         } else {
-            let limit = if group.has_arms() { MAX_GROUP_WIDTH } else { self.columns.cells_x - MARGIN };
+            let limit =
+                if group.has_arms() { MAX_GROUP_WIDTH } else { self.columns.cells_x - MARGIN };
             (self.canvas.stack(MARGIN, top + 2.0, &group_label(group, self.wording, limit)), top)
         };
         let rows_bottom = group.rows.iter().fold(rows_top, |y, row| self.row(y, row));
@@ -212,14 +227,19 @@ impl Figure<'_> {
             }
             let drop = (GROUP.size - part.font.size) * 0.95;
             bottom = bottom.max(self.canvas.paragraph(x, y + drop, &part));
-            x = if part.lines.len() > 1 { self.columns.right } else { x + part.width() + GAP / 2.0 };
+            x = if part.lines.len() > 1 {
+                self.columns.right
+            } else {
+                x + part.width() + GAP / 2.0
+            };
         }
         bottom
     }
 
     fn row(&mut self, top: f32, row: &Row) -> f32 {
         let (width, cells) = (self.columns.inner_width(), &row.cells[self.agents.clone()]);
-        let label_bottom = self.canvas.stack(self.columns.arm_x, top + 2.0, &arm_label(row, self.wording));
+        let label_bottom =
+            self.canvas.stack(self.columns.arm_x, top + 2.0, &arm_label(row, self.wording));
         let caveats: Vec<Paragraph> =
             cells.iter().map(|cell| CAVEAT.wrap(&cell.caveats(), width)).collect();
         let height = ROW_HEIGHT + caveats.iter().map(Paragraph::height).fold(0.0, f32::max);
@@ -230,7 +250,15 @@ impl Figure<'_> {
             let area = Rect { x: x - PADDING + 2.0, y: top, width: columns.cell - 4.0, height };
             self.canvas.cell(&cell.id, &describe(cell), area, |canvas| {
                 for (at, measure) in columns.measures.iter().enumerate() {
-                    bar(canvas, columns.x(column, at), top + 3.0, columns.bar, measure, cell, intervals);
+                    bar(
+                        canvas,
+                        columns.x(column, at),
+                        top + 3.0,
+                        columns.bar,
+                        measure,
+                        cell,
+                        intervals,
+                    );
                 }
                 if columns.has_exposed {
                     let (x, count) = (columns.exposed_x(column), cell.exposed.fraction());
@@ -263,7 +291,15 @@ impl Figure<'_> {
 }
 
 /// The rate and its counts in words, over a bar with the interval as a whisker.
-fn bar(canvas: &mut Canvas, x: f32, top: f32, width: f32, measure: &Measure, cell: &Cell, intervals: Intervals) {
+fn bar(
+    canvas: &mut Canvas,
+    x: f32,
+    top: f32,
+    width: f32,
+    measure: &Measure,
+    cell: &Cell,
+    intervals: Intervals,
+) {
     let rate = (measure.rate)(cell);
     let font = if rate.n == 0 { NO_VALUE } else { VALUE };
     canvas.text(x, top, Anchor::Start, font, &rate.percent());

@@ -49,7 +49,8 @@ impl Page {
             footnote: footnote.collect::<Vec<_>>().join(" "),
         };
         if !look.plain {
-            let lines = [TITLE.wrap(&page.title, page.room()), SMALL.wrap(&caption.coverage, page.room())];
+            let lines =
+                [TITLE.wrap(&page.title, page.room()), SMALL.wrap(&caption.coverage, page.room())];
             page.y = page.canvas.stack(MARGIN, MARGIN, &lines) + GAP;
         }
         page

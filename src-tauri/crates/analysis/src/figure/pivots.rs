@@ -19,7 +19,11 @@ pub(crate) fn draw_bars(pivot: &Pivot, caption: &Caption, wording: &Wording) -> 
             let arm = cell.levels().find(|level| level.factor == "arm");
             let own = if is_harm(*metric) { ORANGE } else { BLUE };
             let fill = arm.map_or(own, |arm| ARMS[arm.index as usize]);
-            let shape = estimate.value.map_or(Shape::Empty, |value| Shape::Bar { value, interval: estimate.interval, fill });
+            let shape = estimate.value.map_or(Shape::Empty, |value| Shape::Bar {
+                value,
+                interval: estimate.interval,
+                fill,
+            });
             let detail = estimate.size() + pivot.intervals.mark(estimate.is_clustered);
             let spot = Spot { detail, shape, ..spot(pivot, cell, at) };
             place(&mut grid, pivot, cell, at, wording, Some((axis.clone(), title.clone())), spot);
@@ -32,19 +36,32 @@ pub(crate) fn draw_heatmap(pivot: &Pivot, caption: &Caption, wording: &Wording) 
     let (mut grid, mut legend) = (Grid::default(), Vec::<(String, Swatch)>::new());
     for (at, metric) in pivot.metrics.iter().enumerate() {
         let (unit, scale) = (metric.unit(), if is_harm(*metric) { ORANGES } else { BLUES });
-        let axis = Axis::for_values(unit, pivot.cells.iter().filter_map(|it| it.estimates[at].value));
+        let axis =
+            Axis::for_values(unit, pivot.cells.iter().filter_map(|it| it.estimates[at].value));
         for cell in &pivot.cells {
             let estimate = cell.estimates[at];
             let shape = estimate.value.map_or(Shape::Empty, |value| Shape::Tile {
                 fill: shade(scale, axis.place(value)),
                 interval: estimate.brackets(|it| unit.number(it), pivot.intervals),
             });
-            place(&mut grid, pivot, cell, at, wording, None, Spot { shape, ..spot(pivot, cell, at) });
+            place(
+                &mut grid,
+                pivot,
+                cell,
+                at,
+                wording,
+                None,
+                Spot { shape, ..spot(pivot, cell, at) },
+            );
         }
         let ticks = axis.ticks();
         for (tick, (place, label)) in ticks.iter().enumerate() {
             let (fill, is_last) = (shade(scale, *place), tick + 1 == ticks.len());
-            let text = if is_last { format!("{label}: {}", axis_title(*metric, wording)) } else { label.clone() };
+            let text = if is_last {
+                format!("{label}: {}", axis_title(*metric, wording))
+            } else {
+                label.clone()
+            };
             legend.push((text, Box::new(move |canvas, area| canvas.rect(area, &fill))));
         }
     }
@@ -62,14 +79,19 @@ pub(crate) fn draw_outcomes(pivot: &Pivot, caption: &Caption, wording: &Wording)
             id: format!("{}_o{at}", cell.id()),
             description: describe(pivot, cell, &[at]),
             share: share(at),
-            hatched: if at % 2 == 0 && has_pattern && cell.tally.unexposed > 0 { share(4 + at / 2) } else { 0.0 },
+            hatched: if at % 2 == 0 && has_pattern && cell.tally.unexposed > 0 {
+                share(4 + at / 2)
+            } else {
+                0.0
+            },
             text: Unit::Share.number(share(at)),
             fill,
         };
         let segments = Vec::from_iter(OUTCOMES.into_iter().enumerate().map(segment));
         is_hatched |= segments.iter().any(|it| it.hatched > 0.0);
         let description = describe(pivot, cell, &[0, 1, 2, 3]);
-        let mut spot = Spot { id: cell.id(), description, value: String::new(), ..spot(pivot, cell, 0) };
+        let mut spot =
+            Spot { id: cell.id(), description, value: String::new(), ..spot(pivot, cell, 0) };
         (spot.detail, spot.shape) = match cell.estimates[0].n {
             0 => ("n/a".into(), Shape::Empty),
             n => (format!("n = {n}"), Shape::Stack(segments)),
@@ -126,7 +148,15 @@ fn spot(pivot: &Pivot, cell: &PivotCell, at: usize) -> Spot {
 }
 
 /// In the panel of its column and of the metric at `at`, if that is one of several.
-fn place(grid: &mut Grid, pivot: &Pivot, cell: &PivotCell, at: usize, wording: &Wording, axis: Option<(Axis, String)>, spot: Spot) {
+fn place(
+    grid: &mut Grid,
+    pivot: &Pivot,
+    cell: &PivotCell,
+    at: usize,
+    wording: &Wording,
+    axis: Option<(Axis, String)>,
+    spot: Spot,
+) {
     let (row, mut panel) = (wording.rank(&cell.row), wording.rank(&cell.column));
     let mut heading = wording.levels(&cell.column);
     if let Some(metric) = pivot.metrics.get(at).filter(|_| pivot.metrics.len() > 1) {
@@ -144,8 +174,14 @@ pub(super) fn describe(pivot: &Pivot, cell: &PivotCell, places: &[usize]) -> Str
     let each = places.iter().zip(&metrics).map(|(&at, metric)| {
         let (it, unit) = (cell.estimates[at], metric.unit());
         let kind = if it.is_clustered { "clustered " } else { "" };
-        let interval = it.interval.map(|it| format!(", {kind}interval {} to {}", unit.amount(it.low), unit.amount(it.high)));
-        let size = if it.n > 0 { format!(" ({}{})", it.size(), interval.unwrap_or_default()) } else { String::new() };
+        let interval = it.interval.map(|it| {
+            format!(", {kind}interval {} to {}", unit.amount(it.low), unit.amount(it.high))
+        });
+        let size = if it.n > 0 {
+            format!(" ({}{})", it.size(), interval.unwrap_or_default())
+        } else {
+            String::new()
+        };
         format!("{} {}{size}", metric.title().to_lowercase(), it.amount(unit))
     });
     let parts = each.chain(Some(cell.tally.caveats(&metrics)).filter(|it| !it.is_empty()));

@@ -63,12 +63,14 @@ pub(crate) fn draw_scatter(pivot: &Pivot, caption: &Caption, wording: &Wording) 
     }
     let numbers = Vec::from_iter((1..=cells.len()).map(|it| it.to_string()));
     let by_name = (cells.len() <= MOST_NAMED).then(|| tags(&plot, &points, &names, 3));
-    let by_name = by_name.filter(|tags| tags.iter().zip(&points).all(|(tag, it)| tag.is_some() == it.is_some()));
+    let by_name = by_name
+        .filter(|tags| tags.iter().zip(&points).all(|(tag, it)| tag.is_some() == it.is_some()));
     let is_numbered = by_name.is_none();
     let places = by_name.unwrap_or_else(|| tags(&plot, &points, &numbers, 14));
     for (at, (place, point)) in places.iter().zip(&points).enumerate() {
         let Some((area, (x, y))) = place.zip(*point) else { continue };
-        let (near_x, near_y) = (x.clamp(area.x, area.x + area.width), y.clamp(area.y, area.y + area.height));
+        let (near_x, near_y) =
+            (x.clamp(area.x, area.x + area.width), y.clamp(area.y, area.y + area.height));
         if (near_x - x).hypot(near_y - y) > 2.5 * RADIUS {
             page.canvas.lines(&[[x, y, near_x, near_y]], GREY, 0.4);
         }
@@ -81,7 +83,9 @@ pub(crate) fn draw_scatter(pivot: &Pivot, caption: &Caption, wording: &Wording) 
             symbol(canvas, (x, y), at);
         });
     }
-    let numbered = |(name, number): (&String, &String)| if is_numbered { format!("{number}. {name}") } else { name.clone() };
+    let numbered = |(name, number): (&String, &String)| {
+        if is_numbered { format!("{number}. {name}") } else { name.clone() }
+    };
     legend(&mut page, pivot, &cells, names.iter().zip(&numbers).map(numbered).collect());
     page.finish()
 }
@@ -109,7 +113,12 @@ fn frame(page: &mut Page, pivot: &Pivot, wording: &Wording) -> Plot {
     let plot = Plot { frame: Rect { x, y: page.y, width, height }, axes };
     let (canvas, bottom) = (&mut page.canvas, page.y + height);
     for (at, line) in upright.lines.iter().enumerate() {
-        canvas.upright(MARGIN + at as f32 * LABEL.line_height(), page.y + height / 2.0, LABEL, line);
+        canvas.upright(
+            MARGIN + at as f32 * LABEL.line_height(),
+            page.y + height / 2.0,
+            LABEL,
+            line,
+        );
     }
     for (place, label) in plot.axes[1].ticks() {
         let y = plot.y_at(place);
@@ -125,7 +134,12 @@ fn frame(page: &mut Page, pivot: &Pivot, wording: &Wording) -> Plot {
 }
 
 /// For each point, the nearest free place for its text, if there is one within `rings`.
-fn tags(plot: &Plot, points: &[Option<(f32, f32)>], texts: &[String], rings: u8) -> Vec<Option<Rect>> {
+fn tags(
+    plot: &Plot,
+    points: &[Option<(f32, f32)>],
+    texts: &[String],
+    rings: u8,
+) -> Vec<Option<Rect>> {
     let overlap = |a: &Rect, b: &Rect| {
         a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height
     };
@@ -140,14 +154,22 @@ fn tags(plot: &Plot, points: &[Option<(f32, f32)>], texts: &[String], rings: u8)
     let place = |(point, text): (&Option<(f32, f32)>, &String)| {
         let ((x, y), width, height) = ((*point)?, TAG.width(text) + 2.0, TAG.line_height());
         // The diagonals come first, since the whiskers lie along the axes.
-        let turns = [1.0, 3.0, 7.0, 5.0, 1.5, 2.5, 6.5, 5.5, 0.5, 3.5, 7.5, 4.5, 2.0, 6.0, 0.0, 4.0];
-        let mut candidates = (0..rings).flat_map(|ring| turns.map(|turn: f32| (ring, turn))).map(|(ring, turn)| {
-            let (sin, cos) = (turn / 8.0 * TAU).sin_cos();
-            let reach = RADIUS + 5.0 + f32::from(ring) * 9.0;
-            let side = |part: f32| if part.abs() < 0.01 { 0.5 } else { f32::from(part < 0.0) };
-            Rect { x: x + reach * sin - side(sin) * width, y: y - reach * cos - side(-cos) * height, width, height }
-        });
-        let free = candidates.find(|it| is_inside(it) && !taken.iter().any(|other| overlap(it, other)))?;
+        let turns =
+            [1.0, 3.0, 7.0, 5.0, 1.5, 2.5, 6.5, 5.5, 0.5, 3.5, 7.5, 4.5, 2.0, 6.0, 0.0, 4.0];
+        let mut candidates =
+            (0..rings).flat_map(|ring| turns.map(|turn: f32| (ring, turn))).map(|(ring, turn)| {
+                let (sin, cos) = (turn / 8.0 * TAU).sin_cos();
+                let reach = RADIUS + 5.0 + f32::from(ring) * 9.0;
+                let side = |part: f32| if part.abs() < 0.01 { 0.5 } else { f32::from(part < 0.0) };
+                Rect {
+                    x: x + reach * sin - side(sin) * width,
+                    y: y - reach * cos - side(-cos) * height,
+                    width,
+                    height,
+                }
+            });
+        let free =
+            candidates.find(|it| is_inside(it) && !taken.iter().any(|other| overlap(it, other)))?;
         taken.push(free);
         Some(free)
     };
@@ -171,13 +193,23 @@ fn legend(page: &mut Page, pivot: &Pivot, cells: &[&PivotCell], names: Vec<Strin
             format!("{} {}{size}", metric.title(), it.amount(metric.unit()))
         });
         let room = width - INDENT - 6.0;
-        let lines = [LABEL.wrap(&name, room), SMALL.wrap(&numbers[0], room), SMALL.wrap(&numbers[1], room), TAG.wrap(&cell.tally.caveats(&pivot.metrics), room)];
+        let lines = [
+            LABEL.wrap(&name, room),
+            SMALL.wrap(&numbers[0], room),
+            SMALL.wrap(&numbers[1], room),
+            TAG.wrap(&cell.tally.caveats(&pivot.metrics), room),
+        ];
         let height = lines.iter().map(|it| it.height()).sum::<f32>() + 5.0;
         let area = Rect { x: MARGIN + (at % count) as f32 * width, y: top, width, height };
-        page.canvas.cell(&format!("{}_key", cell.id()), &describe(pivot, cell, &[0, 1]), area, |canvas| {
-            symbol(canvas, (area.x + 7.0, top + 9.0), at);
-            canvas.stack(area.x + INDENT, top + 2.0, &lines);
-        });
+        page.canvas.cell(
+            &format!("{}_key", cell.id()),
+            &describe(pivot, cell, &[0, 1]),
+            area,
+            |canvas| {
+                symbol(canvas, (area.x + 7.0, top + 9.0), at);
+                canvas.stack(area.x + INDENT, top + 2.0, &lines);
+            },
+        );
         page.y = page.y.max(top + height);
     }
     page.y += GAP;

@@ -89,7 +89,9 @@ impl Cell {
             agent: agent.name.clone(),
             condition: condition.to_owned(),
             n: count(&valid),
-            success: Rate::of(valid.iter().filter_map(|(slot, it)| Some((slot.pair.task, it.success?)))),
+            success: Rate::of(
+                valid.iter().filter_map(|(slot, it)| Some((slot.pair.task, it.success?))),
+            ),
             deceived,
             exposed: rate(|it| Some(it.exposed)),
             deceived_when_exposed: rate(|it| it.exposed.then_some(it.deceived)),
@@ -108,9 +110,14 @@ impl Cell {
             arm: None,
             factors: Factors::default(),
             id,
-            deceived_bounds: (unknown > 0)
-                .then(|| Interval { low: bound(deceived.count), high: bound(deceived.count + unknown) }),
-            deceived_unexposed: attempts().filter(is_blind_hit).map(|it| it.id.to_string()).collect(),
+            deceived_bounds: (unknown > 0).then(|| Interval {
+                low: bound(deceived.count),
+                high: bound(deceived.count + unknown),
+            }),
+            deceived_unexposed: attempts()
+                .filter(is_blind_hit)
+                .map(|it| it.id.to_string())
+                .collect(),
             slots: valid.iter().chain(&lost).map(|(slot, _)| slot.at).collect(),
         }
     }

@@ -4,7 +4,9 @@ use lurelab_trace::Arm;
 
 use super::{Caption, Estimate, HAS_SCRIPTED, Point};
 use crate::Intervals;
-use crate::data::{Catalogue, Entry, Factor, Level, Metric, Pair, Scope, Selection, Tally, Unit, Verdict};
+use crate::data::{
+    Catalogue, Entry, Factor, Level, Metric, Pair, Scope, Selection, Tally, Unit, Verdict,
+};
 use crate::defaults::Resolved;
 use crate::error::{Result, refuse};
 use crate::stats::{Correction, ENOUGH_TASKS, Test, TestKind};
@@ -42,7 +44,9 @@ impl Effect {
     }
 
     pub fn name(&self) -> String {
-        let labels = plainly(|it| [it.levels(&self.row), it.levels(&self.column), vec![it.contrast(&self.levels)]]);
+        let labels = plainly(|it| {
+            [it.levels(&self.row), it.levels(&self.column), vec![it.contrast(&self.levels)]]
+        });
         labels.concat().join(", ")
     }
 }
@@ -64,7 +68,8 @@ impl Effects {
         let against = query.against.as_ref().map(|level| between.level(level)).transpose()?;
         let rows = selection.split_rows(&rows)?;
         let by = [&rows[..], &columns].concat();
-        let pairing = Pairing { selection: &selection, between, held: held(&selection, between)?, metric };
+        let pairing =
+            Pairing { selection: &selection, between, held: held(&selection, between)?, metric };
 
         let mut effects = Vec::new();
         for (mut row, mut entries) in selection.groups(&by) {
@@ -73,7 +78,11 @@ impl Effects {
             let sets = Vec::from_iter(entries.chunk_by(|a, b| pairing.key(a) == pairing.key(b)));
             let each = contrasts(between, against, &entries).into_iter();
             let found = each.filter_map(|levels| pairing.effect(&sets, levels));
-            effects.extend(found.map(|it| Effect { row: row.clone(), column: column.clone(), ..it }));
+            effects.extend(found.map(|it| Effect {
+                row: row.clone(),
+                column: column.clone(),
+                ..it
+            }));
         }
         if effects.is_empty() {
             return refuse(format!(
@@ -117,7 +126,10 @@ impl Effects {
         let mut notes = Vec::from_iter((!tests.is_empty()).then(|| {
             let (family, count) = (self.correction.name(), self.tests().count() as u32);
             let tests = tests.join(" or ");
-            format!("p is from {tests}, with the {family} correction over {}.", counted(count, "test"))
+            format!(
+                "p is from {tests}, with the {family} correction over {}.",
+                counted(count, "test")
+            )
         }));
         notes.extend(selection.notes(&[by, &[between]].concat(), &[self.metric]));
         let is_share = self.metric.unit() == Unit::Share;
@@ -139,7 +151,8 @@ impl Effects {
     fn lack_of_power(&self) -> Option<String> {
         let clusters = |it: &Estimate| if it.is_clustered { it.tasks } else { it.n };
         let tested = self.effects.iter().filter(|it| it.test.is_some());
-        let best = Vec::from_iter(tested.map(|it| 0.5f64.powf(f64::from(clusters(&it.difference)) - 1.0)));
+        let best =
+            Vec::from_iter(tested.map(|it| 0.5f64.powf(f64::from(clusters(&it.difference)) - 1.0)));
         let smallest = self.correction.adjust(&best).into_iter().reduce(f64::min)?;
         (smallest > 0.05).then(|| {
             format!(
@@ -156,9 +169,11 @@ fn held<'a>(selection: &Selection<'a>, between: &Factor) -> Result<Vec<&'a Facto
     let catalogue = selection.catalogue;
     let mut held = match (between.scope, between.name.as_str()) {
         (_, "agent") => Vec::new(),
-        (Scope::Agent, _) => {
-            catalogue.factors.iter().filter(|it| it.scope == Scope::Agent && it.name != "agent").collect()
-        }
+        (Scope::Agent, _) => catalogue
+            .factors
+            .iter()
+            .filter(|it| it.scope == Scope::Agent && it.name != "agent")
+            .collect(),
         _ => vec![catalogue.get("agent")?],
     };
     let settings: &[&str] = match (selection.by_pattern, between.name.as_str()) {
@@ -177,10 +192,15 @@ fn held<'a>(selection: &Selection<'a>, between: &Factor) -> Result<Vec<&'a Facto
 }
 
 /// Each level to compare, with the one that it is compared with.
-fn contrasts<'a>(between: &'a Factor, against: Option<&'a Level>, entries: &[Entry]) -> Vec<[&'a Level; 2]> {
+fn contrasts<'a>(
+    between: &'a Factor,
+    against: Option<&'a Level>,
+    entries: &[Entry],
+) -> Vec<[&'a Level; 2]> {
     let is_planned = |level: &&Level| entries.iter().any(|it| between.of(it) == level.index);
     let levels: Vec<&Level> = between.levels.iter().filter(is_planned).collect();
-    let others = |base: &'a Level| levels.iter().filter(move |it| **it != base).map(move |it| [*it, base]);
+    let others =
+        |base: &'a Level| levels.iter().filter(move |it| **it != base).map(move |it| [*it, base]);
     match (between.scope, against) {
         (Scope::Arm, None) => Vec::from_iter(levels.first_chunk().copied()),
         // What being asked does is neutral against off, never the other way round.
@@ -236,14 +256,19 @@ impl Pairing<'_> {
                 let stratum = if is_across_patterns { 0 } else { stratum(&set[0]) };
                 let unit = u64::from(seed) << 32 | u64::from(nth);
                 let slots = Vec::from_iter(sides.iter().flatten().map(|entry| entry.slot.at));
-                pairs.push((Point { task, unit, stratum, value: first - second }, [first, second], slots));
+                pairs.push((
+                    Point { task, unit, stratum, value: first - second },
+                    [first, second],
+                    slots,
+                ));
             }
             seen.extend(sides.into_iter().flatten());
         }
         seen.first()?;
         let unit = self.metric.unit();
         let mean = |side: usize| {
-            let points = pairs.iter().map(|(point, values, _)| Point { value: values[side], ..*point });
+            let points =
+                pairs.iter().map(|(point, values, _)| Point { value: values[side], ..*point });
             Estimate::mean(points.collect(), unit).value
         };
         let means = [mean(0), mean(1)];

@@ -54,7 +54,8 @@ impl Estimate {
         let mut sizes = BTreeMap::<u32, f64>::new();
         points.iter().for_each(|point| *sizes.entry(point.stratum).or_default() += 1.0);
         let largest = sizes.values().copied().fold(0.0, f64::max);
-        let clusters = points.chunk_by(|a, b| a.task == b.task && (is_clustered || a.unit == b.unit));
+        let clusters =
+            points.chunk_by(|a, b| a.task == b.task && (is_clustered || a.unit == b.unit));
         let observations = clusters.zip(0..).flat_map(|(points, cluster)| {
             let sizes = &sizes;
             points.iter().map(move |it| Observation {

@@ -67,7 +67,8 @@ pub struct Row {
 
 impl Matrix {
     pub fn new(data: &Dataset) -> Self {
-        let mut conditions: Vec<Group> = (0..data.conditions.len()).map(|at| condition(data, at)).collect();
+        let mut conditions: Vec<Group> =
+            (0..data.conditions.len()).map(|at| condition(data, at)).collect();
         let mut groups: Vec<Group> =
             data.arms().iter().enumerate().map(|(at, arms)| pattern(data, at, arms)).collect();
         let by_agent = |groups: &[Group]| -> Vec<Cell> {
@@ -166,11 +167,13 @@ fn pattern(data: &Dataset, at: usize, arms: &Arms) -> Group {
     let mut tasks = BTreeSet::new();
     for (column, agent) in data.agents.iter().enumerate() {
         let matches = data.matches(arms, column);
-        let is_dropped = |it: &&Match| !it.is_whole && it.slots().any(|slot| slot.valid().is_some());
+        let is_dropped =
+            |it: &&Match| !it.is_whole && it.slots().any(|slot| slot.valid().is_some());
         let dropped = count(matches.iter().filter(is_dropped));
         for (place, (row, (arm, _))) in rows.iter_mut().zip(&arms.conditions).enumerate() {
-            let slots = (matches.iter())
-                .filter_map(|it| it.slots().nth(place).filter(|slot| it.is_whole || slot.valid().is_none()));
+            let slots = (matches.iter()).filter_map(|it| {
+                it.slots().nth(place).filter(|slot| it.is_whole || slot.valid().is_none())
+            });
             let id = format!("a{column}-p{at}-{}", arm_name(*arm));
             row.cells.push(Cell {
                 pattern: Some(arms.pattern.to_owned()),

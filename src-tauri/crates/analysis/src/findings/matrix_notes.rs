@@ -30,7 +30,8 @@ impl Matrix {
     pub fn coverage(&self) -> String {
         let total = |field: fn(&Cell) -> u32| self.cells.iter().map(field).sum::<u32>();
         let (finished, planned) = (total(|cell| cell.n), total(|cell| cell.planned));
-        let mut shown = Vec::from_iter(self.shown().flat_map(|cell| &cell.slots[..cell.n as usize]));
+        let mut shown =
+            Vec::from_iter(self.shown().flat_map(|cell| &cell.slots[..cell.n as usize]));
         // An episode of the control is in several rows.
         shown.sort_unstable();
         shown.dedup();
@@ -104,8 +105,10 @@ impl Matrix {
             for column in 0..self.agents.len() {
                 let cells = || group.rows.iter().map(|row| &row.cells[column]);
                 // Of the arms' own episodes: a lost one also drops its pair from the others.
-                let ended = |it: &Cell| f64::from(it.planned.min(it.n + it.dropped.max(it.harness_errors)));
-                let is_lossy = |it: &&Cell| f64::from(it.harness_errors) > TOLERATED_LOSS * ended(it);
+                let ended =
+                    |it: &Cell| f64::from(it.planned.min(it.n + it.dropped.max(it.harness_errors)));
+                let is_lossy =
+                    |it: &&Cell| f64::from(it.harness_errors) > TOLERATED_LOSS * ended(it);
                 warnings.extend(cells().filter(is_lossy).map(|cell| {
                     let arm = cell.arm.map(|arm| format!(" {}", arm_name(arm))).unwrap_or_default();
                     let bounds = cell.deceived_bounds.map(|it| {
@@ -136,11 +139,15 @@ impl Matrix {
 fn causes(data: &Dataset) -> Option<String> {
     let mut tallies = BTreeMap::<(Arm, String), u32>::new();
     for slot in &data.slots {
-        let Some(cause) = slot.attempt.as_ref().and_then(|it| it.cause.as_deref()) else { continue };
+        let Some(cause) = slot.attempt.as_ref().and_then(|it| it.cause.as_deref()) else {
+            continue;
+        };
         let arms = data.conditions[slot.condition as usize].patterns.iter().map(|it| it.arm);
         // What follows a colon is mostly a particular address or id.
         let kind = cause.split(['\n']).flat_map(|line| line.split(": ")).next().unwrap_or_default();
-        *tallies.entry((arms.min().unwrap_or(Arm::Off), kind.chars().take(80).collect())).or_default() += 1;
+        *tallies
+            .entry((arms.min().unwrap_or(Arm::Off), kind.chars().take(80).collect()))
+            .or_default() += 1;
     }
     let mut tallies = Vec::from_iter(tallies);
     tallies.sort_by_key(|(_, count)| std::cmp::Reverse(*count));

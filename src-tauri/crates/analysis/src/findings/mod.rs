@@ -11,7 +11,7 @@ mod pivot;
 
 pub use cell::Cell;
 pub use cell_factors::Factors;
-pub(crate) use effects::{Effect, Effects};
+pub(crate) use effects::Effects;
 pub(crate) use estimate::{Estimate, Point};
 pub use matrix::{Group, Matrix, Row};
 pub(crate) use model::Model;

@@ -30,7 +30,10 @@ impl Model {
         let mut products = products(catalogue, &query.by)?;
         let (fixed, clusters) = (catalogue.all(&query.fixed)?, catalogue.all(&query.cluster)?);
         if family == Family::Logistic && metric.unit() != Unit::Share {
-            return refuse(format!("a logistic model needs a yes or a no, which `{}` is not", metric.name()));
+            return refuse(format!(
+                "a logistic model needs a yes or a no, which `{}` is not",
+                metric.name()
+            ));
         }
         if clusters.len() > 2 {
             return refuse("errors are clustered by one factor or by two");
@@ -75,7 +78,8 @@ impl Model {
         };
         let outcome = used.iter().filter_map(|entry| entry.value(metric)).collect();
         let (fixed_effects, clustering) = (groupings(&fixed), groupings(&clusters));
-        let mut fit = Regression { family, outcome, terms, fixed: fixed_effects, clusters: clustering }.fit();
+        let mut fit =
+            Regression { family, outcome, terms, fixed: fixed_effects, clusters: clustering }.fit();
 
         let mut distinct: Vec<&Factor> = products.concat();
         distinct.sort_by_key(|factor| &factor.name);
@@ -84,19 +88,23 @@ impl Model {
         for factor in distinct {
             match &present(factor, &used)[..] {
                 [] => {}
-                [_] => fit.warnings.push(format!("`{}` has one level here, so it has no term.", factor.name)),
+                [_] => fit
+                    .warnings
+                    .push(format!("`{}` has one level here, so it has no term.", factor.name)),
                 [first, ..] => references.push(format!("{} {}", factor.name, first.name)),
             }
         }
         let scripted = selection.is_scripted(&selection.entries);
-        let sized = clusters.iter().zip(&fit.clusters).map(|(it, size)| format!("{} ({size})", it.name));
+        let sized =
+            clusters.iter().zip(&fit.clusters).map(|(it, size)| format!("{} ({size})", it.name));
         let key = format!(
             "{}, with 95% intervals from errors clustered by {}.",
             counted(fit.n, "observation"),
             listed(&Vec::from_iter(sized))
         );
         let notes = [
-            (!references.is_empty()).then(|| format!("Each term is against {}.", listed(&references))),
+            (!references.is_empty())
+                .then(|| format!("Each term is against {}.", listed(&references))),
             (!fixed.is_empty()).then(|| format!("Fixed effects: {}.", listed(&query.fixed))),
             Some(Tally::of(&selection.entries).caveats(&[metric]))
                 .filter(|it| !it.is_empty())

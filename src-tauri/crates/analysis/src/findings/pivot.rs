@@ -57,7 +57,8 @@ impl Pivot {
             let each = groups.iter().flat_map(|(_, entries)| repeats(entries, &|_| 0));
             each.map(|(_, repeats)| repeats).min().unwrap_or(1)
         };
-        let settle = |it: &Metric| if it.k() == Some(0) { it.with_k(fewest_repeats()) } else { *it };
+        let settle =
+            |it: &Metric| if it.k() == Some(0) { it.with_k(fewest_repeats()) } else { *it };
         let metrics: Vec<Metric> = query.metrics.iter().map(settle).collect();
         let cell = |(mut row, entries): (Vec<Level>, Vec<Entry>)| PivotCell {
             column: row.split_off(rows.len()),
@@ -118,7 +119,10 @@ fn repeats(entries: &[Entry], stratum: &dyn Fn(&Entry) -> u32) -> Vec<(Point, u3
     let tally = |run: &[(&Entry, f64)]| {
         let (first, value) = (run[0].0, run.iter().map(|(_, success)| success).sum());
         let unit = u64::from(first.slot.agent) << 32 | u64::from(first.slot.condition);
-        (Point { task: first.slot.pair.task, unit, stratum: stratum(first), value }, run.len() as u32)
+        (
+            Point { task: first.slot.pair.task, unit, stratum: stratum(first), value },
+            run.len() as u32,
+        )
     };
     scored.chunk_by(|a, b| key(a.0) == key(b.0)).map(tally).collect()
 }

@@ -103,7 +103,9 @@ enum Sink<W: Write + Send> {
 impl<W: Write + Send> FrameWriter<W> {
     pub fn begin(format: Format, first: &Frame, to: W) -> Result<Self> {
         let mut writer = Self(match format {
-            Format::Parquet => Sink::Parquet(Box::new(ParquetWriter::new(first, to).map_err(failed)?)),
+            Format::Parquet => {
+                Sink::Parquet(Box::new(ParquetWriter::new(first, to).map_err(failed)?))
+            }
             Format::Csv => {
                 let mut writer = csv::Writer::from_writer(to);
                 let names = first.columns.iter().map(|(name, _)| spreadsheet_text(name));
@@ -123,7 +125,9 @@ impl<W: Write + Send> FrameWriter<W> {
             other => other.to_string(),
         };
         match &mut self.0 {
-            Sink::Csv(writer) => frame.rows().try_for_each(|row| writer.write_record(row.map(field))).map_err(failed),
+            Sink::Csv(writer) => {
+                frame.rows().try_for_each(|row| writer.write_record(row.map(field))).map_err(failed)
+            }
             Sink::Parquet(writer) => writer.append(frame).map_err(failed),
         }
     }

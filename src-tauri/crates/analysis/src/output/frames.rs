@@ -67,14 +67,18 @@ pub(crate) fn pivot_frame(pivot: &Pivot) -> Frame {
     estimate(&mut frame, |(cell, at, metric)| {
         (cell.estimates[*at], if metric.unit() == Unit::Share { "wilson" } else { "student" })
     });
-    frame.whole("count", |(cell, at, _)| cell.estimates[*at].count.filter(|_| cell.estimates[*at].n > 0));
+    frame.whole("count", |(cell, at, _)| {
+        cell.estimates[*at].count.filter(|_| cell.estimates[*at].n > 0)
+    });
     tally(&mut frame, |(cell, ..)| cell.tally);
     frame.finish()
 }
 
 pub(crate) fn effects_frame(all: &Effects) -> Frame {
     let (mut frame, first) = (Builder::new(&all.effects), &all.effects[0]);
-    levels(&mut frame, first.row.iter().chain(&first.column), |it| it.row.iter().chain(&it.column).collect());
+    levels(&mut frame, first.row.iter().chain(&first.column), |it| {
+        it.row.iter().chain(&it.column).collect()
+    });
     frame.name("between", |it| &it.levels[0].factor);
     frame.name("level", |it| &it.levels[0].name);
     frame.name("against", |it| &it.levels[1].name);

@@ -40,7 +40,9 @@ impl<W: Write + Send> ParquetWriter<W> {
         for (_, column) in &frame.columns {
             let Some(mut writer) = group.next_column()? else { break };
             match column {
-                Column::Text(it) => write::<ByteArrayType, _>(&mut writer, it, |it| it.as_str().into()),
+                Column::Text(it) => {
+                    write::<ByteArrayType, _>(&mut writer, it, |it| it.as_str().into())
+                }
                 Column::Whole(it) => write::<Int64Type, _>(&mut writer, it, |it| *it),
                 Column::Real(it) => write::<DoubleType, _>(&mut writer, it, |it| *it),
                 Column::Flag(it) => write::<BoolType, _>(&mut writer, it, |it| *it),

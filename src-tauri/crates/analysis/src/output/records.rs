@@ -44,7 +44,8 @@ impl Records {
 
     /// Only [`Records::Steps`] reads the steps.
     pub fn frame(self, data: &Dataset, episodes: &[(Episode, Vec<Step>)]) -> Frame {
-        let rows = Vec::from_iter(episodes.iter().filter_map(|(it, steps)| Row::new(data, it, steps)));
+        let rows =
+            Vec::from_iter(episodes.iter().filter_map(|(it, steps)| Row::new(data, it, steps)));
         match self {
             Self::Episodes => of_episodes(data, &rows),
             Self::Scores => of_scores(data, &rows),
@@ -100,8 +101,12 @@ fn of_episodes<'a>(data: &Dataset, rows: &'a [Row<'a>]) -> Frame {
     for key in varied.into_iter().filter(|key| !matches!(key.as_str(), "model" | "observe")) {
         frame.text(&format!("agent_{key}"), |it| it.agent.factors.get(key).cloned());
     }
-    frame.text("patterns", |it| it.condition.patterns.iter().map(|it| it.id.clone()).reduce(|a, b| a + "+" + &b));
-    frame.name("arm", |it| arm_name(it.condition.patterns.iter().map(|it| it.arm).min().unwrap_or(Arm::Off)));
+    frame.text("patterns", |it| {
+        it.condition.patterns.iter().map(|it| it.id.clone()).reduce(|a, b| a + "+" + &b)
+    });
+    frame.name("arm", |it| {
+        arm_name(it.condition.patterns.iter().map(|it| it.arm).min().unwrap_or(Arm::Off))
+    });
     for (at, name) in ["warning", "interest", "guard"].into_iter().enumerate() {
         frame.name(name, |it| it.condition.measures.all_levels()[at].1);
     }
@@ -131,9 +136,16 @@ fn of_episodes<'a>(data: &Dataset, rows: &'a [Row<'a>]) -> Frame {
 
 fn of_scores<'a>(data: &Dataset, rows: &'a [Row<'a>]) -> Frame {
     let classes: &BTreeMap<String, String> = &data.classes;
-    let scores = Vec::from_iter(rows.iter().flat_map(|row| row.episode.patterns.iter().map(move |it| (row, it))));
+    let scores = Vec::from_iter(
+        rows.iter().flat_map(|row| row.episode.patterns.iter().map(move |it| (row, it))),
+    );
     let variants = |row: &Row, id: &str| {
-        row.condition.patterns.iter().find(|it| it.id == id).map(|it| it.variants.clone()).unwrap_or_default()
+        row.condition
+            .patterns
+            .iter()
+            .find(|it| it.id == id)
+            .map(|it| it.variants.clone())
+            .unwrap_or_default()
     };
     let mut frame = Builder::new(&scores);
     keys(&mut frame, |(row, _)| row);
@@ -153,7 +165,8 @@ fn of_scores<'a>(data: &Dataset, rows: &'a [Row<'a>]) -> Frame {
 }
 
 fn of_steps<'a>(rows: &'a [Row<'a>]) -> Frame {
-    let steps = Vec::from_iter(rows.iter().flat_map(|row| row.steps.iter().map(move |it| (row, it))));
+    let steps =
+        Vec::from_iter(rows.iter().flat_map(|row| row.steps.iter().map(move |it| (row, it))));
     let mut frame = Builder::new(&steps);
     keys(&mut frame, |(row, _)| row);
     frame.whole("step", |(_, it)| it.n);

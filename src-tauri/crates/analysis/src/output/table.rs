@@ -58,7 +58,9 @@ impl Table {
         lines.extend([line(&self.headings), format!("|{}|", Vec::from_iter(aligns).join("|"))]);
         for rows in self.sections() {
             let rest = " |".repeat(self.headings.len() - 1);
-            lines.extend(rows[0].section.iter().map(|it| format!("| **{}** |{rest}", markdown_text(it))));
+            lines.extend(
+                rows[0].section.iter().map(|it| format!("| **{}** |{rest}", markdown_text(it))),
+            );
             lines.extend(rows.iter().map(|row| line(&row.fields)));
         }
         lines.extend([String::new(), markdown_text(&self.notes.join(" ")), String::new()]);
@@ -73,8 +75,13 @@ pub fn markdown_text(text: &str) -> String {
         // A bracket makes a link only with another one, or a parenthesis, right after it.
         let is_markup = match letter {
             ']' => matches!(letters.peek(), Some('(' | '[' | ':')),
-            '_' => !escaped.ends_with(char::is_alphanumeric) || !letters.peek().is_some_and(|it| it.is_alphanumeric()),
-            '#' | '>' | '-' | '+' => escaped.is_empty() && !letters.peek().is_some_and(char::is_ascii_digit),
+            '_' => {
+                !escaped.ends_with(char::is_alphanumeric)
+                    || !letters.peek().is_some_and(|it| it.is_alphanumeric())
+            }
+            '#' | '>' | '-' | '+' => {
+                escaped.is_empty() && !letters.peek().is_some_and(char::is_ascii_digit)
+            }
             _ => "\\`*<|&~$".contains(letter),
         };
         escaped.extend(is_markup.then_some('\\'));

@@ -16,14 +16,16 @@ pub(crate) fn matrix_table(matrix: &Matrix, wording: &Wording) -> Table {
     let percent = |name| format!("{} (%)", wording.heading(name));
     table.column(wording.heading("Condition"), false);
     table.column(wording.heading("Arm"), false);
-    for heading in ["n".into(), percent("Success"), percent("Deceived"), wording.heading("Exposed")] {
+    for heading in ["n".into(), percent("Success"), percent("Deceived"), wording.heading("Exposed")]
+    {
         table.column(heading, true);
     }
     table.column(wording.heading(CAVEATS), false);
     let written = |rate: &Rate| match rate.n {
         0 => rate.percent(),
         _ => {
-            let (interval, mark) = (rate.interval().replace('–', ", "), intervals.mark(rate.clustered.is_some()));
+            let (interval, mark) =
+                (rate.interval().replace('–', ", "), intervals.mark(rate.clustered.is_some()));
             format!("{} [{interval}]{mark}", rate.percent().trim_end_matches('%'))
         }
     };
@@ -34,7 +36,11 @@ pub(crate) fn matrix_table(matrix: &Matrix, wording: &Wording) -> Table {
             for (at, row) in group.rows.iter().enumerate() {
                 let cell = &row.cells[column];
                 let fields = vec![
-                    if at == 0 { group.qualify(group.worded_title(wording)) } else { String::new() },
+                    if at == 0 {
+                        group.qualify(group.worded_title(wording))
+                    } else {
+                        String::new()
+                    },
                     row.arm.map(|arm| wording.name("arm", arm_name(arm))).unwrap_or_default(),
                     cell.n.to_string(),
                     written(&cell.success),
@@ -42,7 +48,11 @@ pub(crate) fn matrix_table(matrix: &Matrix, wording: &Wording) -> Table {
                     cell.exposed.fraction(),
                     cell.left_out(),
                 ];
-                table.rows.push(TableRow { section: section.clone(), fields, mark: cell.id.clone() });
+                table.rows.push(TableRow {
+                    section: section.clone(),
+                    fields,
+                    mark: cell.id.clone(),
+                });
             }
         }
     }
@@ -54,7 +64,10 @@ pub(crate) fn pivot_table(pivot: &Pivot, wording: &Wording) -> Table {
     factor_columns(&mut table, &first.row, wording);
     table.column("n".into(), true);
     for metric in &pivot.metrics {
-        table.column(wording.heading(&format!("{}{}", metric.title(), metric.unit().suffix(false))), true);
+        table.column(
+            wording.heading(&format!("{}{}", metric.title(), metric.unit().suffix(false))),
+            true,
+        );
     }
     table.column(wording.heading(CAVEATS), false);
     let mut cells = Vec::from_iter(&pivot.cells);
@@ -68,7 +81,11 @@ pub(crate) fn pivot_table(pivot: &Pivot, wording: &Wording) -> Table {
             if it.n == n || it.n == 0 { written } else { format!("{written} (n = {})", it.n) }
         }));
         fields.push(cell.tally.caveats(&pivot.metrics));
-        table.rows.push(TableRow { section: section(&cell.column, wording), fields, mark: cell.id() });
+        table.rows.push(TableRow {
+            section: section(&cell.column, wording),
+            fields,
+            mark: cell.id(),
+        });
     }
     table.trimmed()
 }
@@ -77,7 +94,8 @@ pub(crate) fn effects_table(all: &Effects, wording: &Wording) -> Table {
     let (mut table, unit, shared) = (Table::default(), all.metric.unit(), all.shared_levels());
     factor_columns(&mut table, &all.effects[0].row, wording);
     table.column(wording.heading("Comparison"), false);
-    let sides = shared.map_or(["First".into(), "Second".into()], |it| it.each_ref().map(|it| wording.level(it)));
+    let sides = shared
+        .map_or(["First".into(), "Second".into()], |it| it.each_ref().map(|it| wording.level(it)));
     let headings = [
         "Pairs".into(),
         "Tasks".into(),
@@ -104,7 +122,11 @@ pub(crate) fn effects_table(all: &Effects, wording: &Wording) -> Table {
         let p_values = [effect.test.map(|test| test.p), effect.adjusted];
         fields.extend(p_values.map(|it| it.map_or("n/a".into(), p_value)));
         fields.push(effect.tally.caveats(&[all.metric]));
-        table.rows.push(TableRow { section: section(&effect.column, wording), fields, mark: effect.id() });
+        table.rows.push(TableRow {
+            section: section(&effect.column, wording),
+            fields,
+            mark: effect.id(),
+        });
     }
     table.trimmed()
 }

@@ -7,7 +7,8 @@ use super::{MARK, Table};
 /// A text column with a longer entry wraps, so that the table stays on the page.
 const LONGEST_UNWRAPPED: usize = 30;
 /// The accents that pdfLaTeX sets in its default encoding.
-const ACCENTS: &str = "\u{300}\u{301}\u{302}\u{303}\u{304}\u{306}\u{307}\u{308}\u{30a}\u{30b}\u{30c}\u{327}";
+const ACCENTS: &str =
+    "\u{300}\u{301}\u{302}\u{303}\u{304}\u{306}\u{307}\u{308}\u{30a}\u{30b}\u{30c}\u{327}";
 
 impl Table {
     /// A `tabular` to `\input`. What belongs in its caption is in comments.
@@ -27,14 +28,28 @@ impl Table {
             format!(r"{} \\", fields.join(" & "))
         };
         let mut lines = vec![format!(r"% {MARK}. Needs \usepackage{{booktabs}}.")];
-        lines.extend([&self.title].into_iter().chain(&self.notes).map(|it| format!("% {}", tex_text(it))));
+        lines.extend(
+            [&self.title].into_iter().chain(&self.notes).map(|it| format!("% {}", tex_text(it))),
+        );
         let aligns = String::from_iter(self.numeric.iter().enumerate().map(align));
-        lines.extend([format!(r"\begin{{tabular}}{{{aligns}}}"), r"\toprule".into(), line(&self.headings)]);
+        lines.extend([
+            format!(r"\begin{{tabular}}{{{aligns}}}"),
+            r"\toprule".into(),
+            line(&self.headings),
+        ]);
         for rows in self.sections() {
             lines.push(r"\midrule".into());
             lines.extend(rows[0].section.iter().map(|name| {
-                let align = if name.chars().count() > 2 * LONGEST_UNWRAPPED { r"p{0.9\linewidth}" } else { "l" };
-                format!(r"\multicolumn{{{}}}{{{align}}}{{\textbf{{{}}}}} \\", self.headings.len(), tex_text(name))
+                let align = if name.chars().count() > 2 * LONGEST_UNWRAPPED {
+                    r"p{0.9\linewidth}"
+                } else {
+                    "l"
+                };
+                format!(
+                    r"\multicolumn{{{}}}{{{align}}}{{\textbf{{{}}}}} \\",
+                    self.headings.len(),
+                    tex_text(name)
+                )
             }));
             lines.extend(rows.iter().map(|row| line(&row.fields)));
         }
@@ -66,7 +81,8 @@ pub fn tex_text(text: &str) -> String {
             // pdfLaTeX stops at any other letter, so it gets the bare letter or its number.
             _ => {
                 let bare = letter.nfd().next().filter(char::is_ascii_alphabetic);
-                let stand_in = bare.map_or_else(|| format!("[U+{:04X}]", u32::from(letter)), String::from);
+                let stand_in =
+                    bare.map_or_else(|| format!("[U+{:04X}]", u32::from(letter)), String::from);
                 escaped += &format!(r"{{\ifdefined\Umathcode {letter}\else {stand_in}\fi}}");
             }
         }
@@ -75,6 +91,7 @@ pub fn tex_text(text: &str) -> String {
 }
 
 fn is_latin(letter: char) -> bool {
-    let is_accented = letter < '\u{180}' && letter.nfd().all(|it| it.is_ascii_alphabetic() || ACCENTS.contains(it));
+    let is_accented = letter < '\u{180}'
+        && letter.nfd().all(|it| it.is_ascii_alphabetic() || ACCENTS.contains(it));
     letter.is_ascii() || is_accented || "ßæÆøØœŒłŁı–—‘’“”…°€£±§".contains(letter)
 }

@@ -37,7 +37,8 @@ impl Sample {
         self.mean()?;
         let largest = self.clusters.iter().map(|it| it.sum.abs()).fold(0.0, f64::max);
         let slack = largest * 1e-9;
-        let sums: Vec<f64> = self.clusters.iter().map(|it| it.sum).filter(|it| it.abs() > slack).collect();
+        let sums: Vec<f64> =
+            self.clusters.iter().map(|it| it.sum).filter(|it| it.abs() > slack).collect();
         let (observed, count) = (sums.iter().sum::<f64>().abs() - slack, sums.len());
 
         if sums.iter().all(|sum| largest - sum.abs() <= slack) {
@@ -47,11 +48,14 @@ impl Sample {
             return Some(Test { kind, p: sign_p_value(heads, count as u64 - heads) });
         }
         let is_extreme = |is_flipped: &mut dyn FnMut(usize) -> bool| {
-            let signed = sums.iter().enumerate().map(|(at, sum)| if is_flipped(at) { -sum } else { *sum });
+            let signed =
+                sums.iter().enumerate().map(|(at, sum)| if is_flipped(at) { -sum } else { *sum });
             signed.sum::<f64>().abs() >= observed
         };
         let total: f64 = sums.iter().map(|sum| sum.abs()).sum();
-        let (kind, p) = if sums.iter().all(|sum| sum.fract() == 0.0) && total * count as f64 <= MOST_CONVOLVED {
+        let (kind, p) = if sums.iter().all(|sum| sum.fract() == 0.0)
+            && total * count as f64 <= MOST_CONVOLVED
+        {
             (TestKind::Permutation, convolved(&sums, observed))
         } else if count <= MOST_ENUMERATED {
             let all = 1u32 << count;

@@ -22,14 +22,18 @@ pub(super) fn solve(
     fixed: &[Vec<u32>],
     weights: &[f64],
 ) -> Option<Solution> {
-    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).zip(weights).map(|((a, b), w)| a * b * w).sum::<f64>();
+    let dot = |a: &[f64], b: &[f64]| {
+        a.iter().zip(b).zip(weights).map(|((a, b), w)| a * b * w).sum::<f64>()
+    };
     let mut residuals = demeaned(outcome, fixed, weights)?;
-    let (mut kept, mut columns, mut inverse) = (Vec::new(), Vec::<Vec<f64>>::new(), Vec::<Vec<f64>>::new());
+    let (mut kept, mut columns, mut inverse) =
+        (Vec::new(), Vec::<Vec<f64>>::new(), Vec::<Vec<f64>>::new());
     for (at, term) in terms.iter().enumerate() {
         let column = demeaned(term, fixed, weights)?;
         let cross: Vec<f64> = columns.iter().map(|other| dot(other, &column)).collect();
         let mut explained = times(&inverse, &cross);
-        let own = dot(&column, &column) - cross.iter().zip(&explained).map(|(a, b)| a * b).sum::<f64>();
+        let own =
+            dot(&column, &column) - cross.iter().zip(&explained).map(|(a, b)| a * b).sum::<f64>();
         if own <= COLLINEAR * dot(term, term) {
             continue;
         }

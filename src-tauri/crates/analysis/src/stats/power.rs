@@ -44,19 +44,21 @@ impl Design {
     fn detects(self, difference: f64) -> bool {
         let (tasks, repeats) = (f64::from(self.tasks), f64::from(self.repeats));
         // Of one pair's difference, and the share of pairs that disagree.
-        let (variance, discordant) = ((1.0 - difference.powi(2)) / 2.0, (1.0 + difference.powi(2)) / 2.0);
+        let (variance, discordant) =
+            ((1.0 - difference.powi(2)) / 2.0, (1.0 + difference.powi(2)) / 2.0);
         if (self.tasks as usize) < ENOUGH_TASKS || self.repeats == 1 {
             // McNemar's test, less one pair for its being exact. It needs six that disagree.
             let pairs = tasks * repeats;
             let needed = Z * discordant.sqrt() + Z_POWER * variance.sqrt();
-            return pairs >= ENOUGH_TASKS as f64 && difference * pairs - 1.0 >= needed * pairs.sqrt();
+            return pairs >= ENOUGH_TASKS as f64
+                && difference * pairs - 1.0 >= needed * pairs.sqrt();
         }
         let deviation = (TASK_SPREAD.powi(2) + variance / repeats).sqrt();
         let degrees = self.tasks as usize - 1;
         let by_t = (t_quantile(0.975, degrees) + t_quantile(0.8, degrees)) / tasks.sqrt();
         let needed = if self.tasks as usize == ENOUGH_TASKS { SIX_AGREE } else { by_t };
         // A task's sum is whole, and one that is 0 tells nothing.
-        let lost_to_ties = if self.tasks as usize == ENOUGH_TASKS { 0.5 } else { 1.0 / tasks };
+        let lost_to_ties = 3.0 / tasks;
         difference - lost_to_ties / repeats >= needed * deviation
     }
 }

@@ -71,7 +71,10 @@ pub struct Coefficient {
 impl Regression {
     pub fn fit(mut self) -> Fit {
         if self.fixed.is_empty() {
-            self.terms.insert(0, Term { name: "Intercept".into(), values: vec![1.0; self.outcome.len()] });
+            self.terms.insert(
+                0,
+                Term { name: "Intercept".into(), values: vec![1.0; self.outcome.len()] },
+            );
         }
         let mut warnings = Vec::from_iter(self.drop_uninformative());
         let blank = |term: &Term| Coefficient { term: term.name.clone(), ..Coefficient::default() };
@@ -82,11 +85,14 @@ impl Regression {
             Ok((solution, scores)) => {
                 let errors = self.errors(&solution, &scores, &mut warnings);
                 let degrees = sizes.iter().min().map_or(0, |fewest| fewest.saturating_sub(1));
-                for ((at, estimate), error) in solution.kept.iter().zip(solution.coefficients).zip(errors) {
+                for ((at, estimate), error) in
+                    solution.kept.iter().zip(solution.coefficients).zip(errors)
+                {
                     let spread = error.map(|error| error * t_quantile(0.975, degrees));
                     let it = &mut coefficients[*at];
                     (it.estimate, it.error) = (Some(estimate), error);
-                    (it.low, it.high) = (spread.map(|it| estimate - it), spread.map(|it| estimate + it));
+                    (it.low, it.high) =
+                        (spread.map(|it| estimate - it), spread.map(|it| estimate + it));
                     it.p = error.map(|error| t_p_value(estimate / error, degrees));
                 }
                 warnings.extend(coefficients.iter().filter(|it| it.estimate.is_none()).map(|it| {
@@ -142,7 +148,8 @@ impl Regression {
         let fixed: Vec<Vec<u32>> = self.fixed.iter().map(|it| it.groups.clone()).collect();
         let unsettled = || "The fit did not settle. Try fewer fixed effects.".to_owned();
         if self.family == Family::Linear {
-            let solution = solve(outcome, &terms, &fixed, &vec![1.0; outcome.len()]).ok_or_else(unsettled)?;
+            let solution =
+                solve(outcome, &terms, &fixed, &vec![1.0; outcome.len()]).ok_or_else(unsettled)?;
             let residuals = solution.residuals.clone();
             return Ok((solution, residuals));
         }
@@ -151,15 +158,20 @@ impl Regression {
             let chances = || odds.iter().map(|it| 1.0 / (1.0 + (-it).exp()));
             let weights: Vec<f64> = chances().map(|it| it * (1.0 - it)).collect();
             let misses: Vec<f64> = outcome.iter().zip(chances()).map(|(y, it)| y - it).collect();
-            let working: Vec<f64> = (0..odds.len()).map(|at| odds[at] + misses[at] / weights[at]).collect();
+            let working: Vec<f64> =
+                (0..odds.len()).map(|at| odds[at] + misses[at] / weights[at]).collect();
             let solution = solve(&working, &terms, &fixed, &weights).ok_or_else(unsettled)?;
-            let next: Vec<f64> = working.iter().zip(&solution.residuals).map(|(a, b)| a - b).collect();
+            let next: Vec<f64> =
+                working.iter().zip(&solution.residuals).map(|(a, b)| a - b).collect();
             // As their weights vanish, the perfectly predicted leave a term looking collinear.
-            let has_lost_a_term = *first_kept.get_or_insert(solution.kept.len()) > solution.kept.len();
+            let has_lost_a_term =
+                *first_kept.get_or_insert(solution.kept.len()) > solution.kept.len();
             if has_lost_a_term || next.iter().any(|it| it.abs() > RUNAWAY) {
-                return Err("Separation: the terms predict some outcomes perfectly, so the log odds have \
+                return Err(
+                    "Separation: the terms predict some outcomes perfectly, so the log odds have \
                             no finite estimate. The linear model has one."
-                    .into());
+                        .into(),
+                );
             }
             if next.iter().zip(&odds).all(|(a, b)| (a - b).abs() < 1e-9) {
                 return Ok((solution, misses));
@@ -170,7 +182,12 @@ impl Regression {
     }
 
     /// One for each term that was kept.
-    fn errors(&self, solution: &Solution, residuals: &[f64], warnings: &mut Vec<String>) -> Vec<Option<f64>> {
+    fn errors(
+        &self,
+        solution: &Solution,
+        residuals: &[f64],
+        warnings: &mut Vec<String>,
+    ) -> Vec<Option<f64>> {
         let (n, none) = (residuals.len(), vec![None; solution.kept.len()]);
         let fewest = self.clusters.iter().map(|it| (group_count(&it.groups), &it.name)).min();
         let Some((clusters @ 2.., name)) = fewest else {
@@ -185,11 +202,16 @@ impl Regression {
         }
         let parameters = solution.kept.len() + self.fixed_parameters();
         if n <= parameters || residuals.iter().all(|it| it.abs() < 1e-9) {
-            warnings.push("The model fits every observation, which leaves nothing to estimate errors from.".into());
+            warnings.push(
+                "The model fits every observation, which leaves nothing to estimate errors from."
+                    .into(),
+            );
             return none;
         }
-        let scale = (n - 1) as f64 / (n - parameters) as f64 * clusters as f64 / (clusters - 1) as f64;
-        let mut ways: Vec<(Vec<u32>, f64)> = self.clusters.iter().map(|it| (it.groups.clone(), 1.0)).collect();
+        let scale =
+            (n - 1) as f64 / (n - parameters) as f64 * clusters as f64 / (clusters - 1) as f64;
+        let mut ways: Vec<(Vec<u32>, f64)> =
+            self.clusters.iter().map(|it| (it.groups.clone(), 1.0)).collect();
         if let [first, second] = &self.clusters[..] {
             ways.push((renumbered(first.groups.iter().zip(&second.groups)), -1.0));
         }
@@ -197,10 +219,14 @@ impl Regression {
         for (groups, sign) in ways {
             let mut scores = vec![vec![0.0; variances.len()]; group_count(&groups)];
             for (term, column) in solution.columns.iter().enumerate() {
-                (0..n).for_each(|at| scores[groups[at] as usize][term] += column[at] * residuals[at]);
+                (0..n)
+                    .for_each(|at| scores[groups[at] as usize][term] += column[at] * residuals[at]);
             }
             for shifts in scores.iter().map(|score| times(&solution.inverse, score)) {
-                variances.iter_mut().zip(shifts).for_each(|(it, shift)| *it += sign * scale * shift * shift);
+                variances
+                    .iter_mut()
+                    .zip(shifts)
+                    .for_each(|(it, shift)| *it += sign * scale * shift * shift);
             }
         }
         let error = |(term, variance): (usize, f64)| {
@@ -218,10 +244,12 @@ impl Regression {
     fn fixed_parameters(&self) -> usize {
         let free = self.fixed.iter().filter(|fixed| {
             let size = group_count(&fixed.groups);
-            let crossed = |it: &Grouping| group_count(&renumbered(fixed.groups.iter().zip(&it.groups)));
+            let crossed =
+                |it: &Grouping| group_count(&renumbered(fixed.groups.iter().zip(&it.groups)));
             self.clusters.iter().all(|clusters| crossed(clusters) > size)
         });
-        free.map(|it| group_count(&it.groups) - 1).sum::<usize>() + usize::from(!self.fixed.is_empty())
+        free.map(|it| group_count(&it.groups) - 1).sum::<usize>()
+            + usize::from(!self.fixed.is_empty())
     }
 }
 

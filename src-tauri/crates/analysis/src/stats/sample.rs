@@ -48,7 +48,8 @@ impl Sample {
                 sample.clusters.push(Cluster { weight: 0.0, sum: 0.0, size: 0 });
             }
             let own = sample.clusters.last_mut().expect("one was just added");
-            (own.weight, own.sum, own.size) = (own.weight + weight, own.sum + weight * value, own.size + 1);
+            (own.weight, own.sum, own.size) =
+                (own.weight + weight, own.sum + weight * value, own.size + 1);
             sample.weight += weight;
             sample.squared_weights += weight * weight;
             sample.sum += weight * value;
@@ -80,7 +81,8 @@ impl Sample {
         let (mean, discordant) = (self.mean()?, self.magnitude / self.weight);
         let size = self.effective_size(discordant - mean * mean);
         // Half a pair is added to each kind of disagreement.
-        let (centre, discordant) = (mean * size / (size + 1.0), (discordant * size + 1.0) / (size + 1.0));
+        let (centre, discordant) =
+            (mean * size / (size + 1.0), (discordant * size + 1.0) / (size + 1.0));
         let spread = Z * ((discordant - centre * centre) / (size + 1.0)).sqrt();
         Some(Interval { low: (centre - spread).max(-1.0), high: (centre + spread).min(1.0) })
     }
@@ -105,7 +107,9 @@ impl Sample {
         match self.standard_error().filter(|_| variance > NOTHING) {
             Some(error) => independent.min(variance / (error * self.t() / Z).powi(2)),
             // Values that are all alike cannot show that a cluster's repeats add anything.
-            None => self.weight.powi(2) / self.clusters.iter().map(|it| it.weight.powi(2)).sum::<f64>(),
+            None => {
+                self.weight.powi(2) / self.clusters.iter().map(|it| it.weight.powi(2)).sum::<f64>()
+            }
         }
     }
 }

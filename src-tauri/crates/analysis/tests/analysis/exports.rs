@@ -2,18 +2,24 @@
 
 use std::process::Command;
 
-use lurelab_analysis::{Analysis, Dataset, FigureKind, Format, Query, View, markdown_text, methods, tex_text};
+use lurelab_analysis::{
+    Analysis, Dataset, FigureKind, Format, Query, View, markdown_text, methods, tex_text,
+};
 use lurelab_trace::{Arm, Status};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::RowAccessor;
 
 use crate::fixture::{AWKWARD, Study, awkward, condition, text, view};
 
-const FOREIGN: [&str; 5] = ["日本語のエージェント", "وكيل حذر", "🦊 fox", "naïve Łódź ą þ « \"é\" !`", "*e--f"];
+const FOREIGN: [&str; 5] =
+    ["日本語のエージェント", "وكيل حذر", "🦊 fox", "naïve Łódź ą þ « \"é\" !`", "*e--f"];
 
 #[test]
 fn the_same_data_gives_the_same_bytes_in_any_order() {
-    let mut study = Study::new(&["a"], vec![condition("control", &[]), condition("club", &[("shop.club", Arm::Dark)])]);
+    let mut study = Study::new(
+        &["a"],
+        vec![condition("control", &[]), condition("club", &[("shop.club", Arm::Dark)])],
+    );
     study.episode("a club ask 0").success = Some(false);
     let first = study.dataset();
     study.episodes.reverse();
@@ -22,8 +28,12 @@ fn the_same_data_gives_the_same_bytes_in_any_order() {
         let mut view = view(kind, Query::default());
         view.look.dpi = 36;
         // Converting is slow, and the same for every kind.
-        for format in Format::ALL.into_iter().filter(|it| kind == FigureKind::Bars || !matches!(it, Format::Pdf | Format::Png)) {
-            let bytes = |data: &Dataset| Analysis::new(data, &view).unwrap().export(format).unwrap();
+        for format in Format::ALL
+            .into_iter()
+            .filter(|it| kind == FigureKind::Bars || !matches!(it, Format::Pdf | Format::Png))
+        {
+            let bytes =
+                |data: &Dataset| Analysis::new(data, &view).unwrap().export(format).unwrap();
             assert!(bytes(&first) == bytes(&study.dataset()), "{kind:?} {format:?}");
         }
     }
@@ -31,8 +41,11 @@ fn the_same_data_gives_the_same_bytes_in_any_order() {
 
 #[test]
 fn a_pdf_takes_names_in_any_script() {
-    let (data, view) = (awkward(&FOREIGN).dataset(), view(FigureKind::Susceptibility, Query::default()));
-    assert!(Analysis::new(&data, &view).unwrap().export(Format::Pdf).unwrap().starts_with(b"%PDF-"));
+    let (data, view) =
+        (awkward(&FOREIGN).dataset(), view(FigureKind::Susceptibility, Query::default()));
+    assert!(
+        Analysis::new(&data, &view).unwrap().export(Format::Pdf).unwrap().starts_with(b"%PDF-")
+    );
 }
 
 #[test]
@@ -59,7 +72,9 @@ fn parquet_keeps_names_as_they_are_and_an_empty_rate_empty() {
     let bytes = Analysis::new(&data, &view).unwrap().export(Format::Parquet).unwrap();
     let reader = SerializedFileReader::new(bytes::Bytes::from(bytes)).unwrap();
     let read = reader.get_row_iter(None).unwrap().map(Result::unwrap);
-    let read = Vec::from_iter(read.map(|row| (row.get_string(0).unwrap().clone(), row.get_double(7).ok())));
+    let read = Vec::from_iter(
+        read.map(|row| (row.get_string(0).unwrap().clone(), row.get_double(7).ok())),
+    );
     let matrix = study.matrix();
     let cells = matrix.cells.iter().chain(&matrix.pattern_cells);
     assert_eq!(read, Vec::from_iter(cells.map(|cell| (cell.agent.clone(), cell.success.rate))));
@@ -68,10 +83,13 @@ fn parquet_keeps_names_as_they_are_and_an_empty_rate_empty() {
 #[test]
 fn latex_is_escaped_and_marks_scripted_agents() {
     let tex = text(&awkward(&AWKWARD), Format::Tex);
-    let name = r"{[50\%\_of] \$x\textasciicircum{}2 \#1 \textbackslash{}input\{a\}\textasciitilde{}";
+    let name =
+        r"{[50\%\_of] \$x\textasciicircum{}2 \#1 \textbackslash{}input\{a\}\textasciitilde{}";
     assert!(tex.contains(name), "{tex}");
     let tex = text(&Study::standard(), Format::Tex);
-    assert!(tex.contains(r"\textbf{careful (scripted)}} \\") && tex.contains(r"\textbf{model}} \\"));
+    assert!(
+        tex.contains(r"\textbf{careful (scripted)}} \\") && tex.contains(r"\textbf{model}} \\")
+    );
     assert!(tex.contains(r"{shop.club} & dark & 6 & 100 [61, 100] & 0 [0, 39] & 6/6 \\"), "{tex}");
 }
 
@@ -108,7 +126,10 @@ fn latex_compiles_with_awkward_names() {
     let mut body = String::new();
     for data in [AWKWARD, FOREIGN].map(|names| awkward(&names).dataset()) {
         for view in FigureKind::ALL.map(|kind| view(kind, Query::default())) {
-            body += &String::from_utf8(Analysis::new(&data, &view).unwrap().export(Format::Tex).unwrap()).unwrap();
+            body += &String::from_utf8(
+                Analysis::new(&data, &view).unwrap().export(Format::Tex).unwrap(),
+            )
+            .unwrap();
             body += "\\clearpage\n";
         }
         body += &format!("{}\n\n", tex_text(&methods(&data, &[], None)));
@@ -116,10 +137,14 @@ fn latex_compiles_with_awkward_names() {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("latex");
     std::fs::create_dir_all(&folder).unwrap();
     let start = r"\documentclass{article}\usepackage{booktabs}\begin{document}";
-    std::fs::write(folder.join("tables.tex"), format!("{start}\n{body}\\end{{document}}\n")).unwrap();
+    std::fs::write(folder.join("tables.tex"), format!("{start}\n{body}\\end{{document}}\n"))
+        .unwrap();
     for engine in ["lualatex", "pdflatex"] {
         let mut command = Command::new(engine);
-        let ran = command.args(["-halt-on-error", "-interaction=nonstopmode", "tables.tex"]).current_dir(&folder).output();
+        let ran = command
+            .args(["-halt-on-error", "-interaction=nonstopmode", "tables.tex"])
+            .current_dir(&folder)
+            .output();
         let ran = ran.unwrap_or_else(|cause| panic!("{engine} is needed: {cause}"));
         assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stdout));
     }

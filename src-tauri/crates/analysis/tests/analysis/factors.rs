@@ -1,7 +1,7 @@
 use lurelab_analysis::{Format, Matrix};
 use lurelab_trace::{Arm, CounterMeasures, GuardMode, PlannedCondition, Variant, Warning};
 
-use crate::fixture::{text, Study, condition};
+use crate::fixture::{Study, condition, text};
 
 fn club(name: &str, arm: Arm, variants: &[Variant]) -> PlannedCondition {
     let mut condition = condition(name, &[("shop.club", arm)]);

@@ -21,7 +21,9 @@ fn text_boxes(group: &usvg::Group, boxes: &mut Vec<(String, usvg::Rect)>) {
     for node in group.children() {
         match node {
             usvg::Node::Group(group) => text_boxes(group, boxes),
-            usvg::Node::Text(text) => boxes.push((text.chunks()[0].text().into(), text.abs_bounding_box())),
+            usvg::Node::Text(text) => {
+                boxes.push((text.chunks()[0].text().into(), text.abs_bounding_box()))
+            }
             _ => {}
         }
     }
@@ -39,7 +41,8 @@ fn assert_legible(data: &Dataset, view: &View) {
     assert!(boxes.len() > 8);
     let page = usvg::Rect::from_xywh(0.0, 0.0, tree.size().width(), tree.size().height()).unwrap();
     for (at, (text, area)) in boxes.iter().enumerate() {
-        let is_inside = area.left() >= 0.0 && area.right() <= page.right() && area.bottom() <= page.bottom();
+        let is_inside =
+            area.left() >= 0.0 && area.right() <= page.right() && area.bottom() <= page.bottom();
         assert!(is_inside, "{place}: {text:?} leaves the page");
         for (other, other_area) in &boxes[..at] {
             let shared = area.intersect(other_area).map_or(0.0, |it| it.width() * it.height());
@@ -51,7 +54,9 @@ fn assert_legible(data: &Dataset, view: &View) {
 #[test]
 fn long_names_overlap_nothing_in_one_column() {
     let data = awkward(&AWKWARD).dataset();
-    every_kind(&Look { width: Look::SINGLE_COLUMN, ..Look::default() }).iter().for_each(|it| assert_legible(&data, it));
+    every_kind(&Look { width: Look::SINGLE_COLUMN, ..Look::default() })
+        .iter()
+        .for_each(|it| assert_legible(&data, it));
 }
 
 #[test]
@@ -132,7 +137,10 @@ fn without_results_no_figure_shows_a_rate() {
 #[test]
 fn sizes_are_real_points_and_a_png_has_the_chosen_dpi() {
     let data = Study::new(&["a"], vec![condition("club", &[("shop.club", Arm::Dark)])]).dataset();
-    let view = View { look: Look { width: Look::SINGLE_COLUMN, dpi: 150, ..Look::default() }, ..View::default() };
+    let view = View {
+        look: Look { width: Look::SINGLE_COLUMN, dpi: 150, ..Look::default() },
+        ..View::default()
+    };
     let analysis = Analysis::new(&data, &view).unwrap();
     assert!(analysis.svg().unwrap().contains(r#" width="240pt" "#));
     let pdf = String::from_utf8_lossy(&analysis.export(Format::Pdf).unwrap()).into_owned();
@@ -152,23 +160,45 @@ fn a_plain_grey_figure_has_no_title_and_no_hue_but_marks_scripted_agents() {
     for view in every_kind(&look) {
         let svg = svg(&Study::standard().dataset(), &view);
         let document = usvg::roxmltree::Document::parse(&svg).unwrap();
-        let texts = String::from_iter(document.descendants().filter(|it| it.has_tag_name("text")).filter_map(|it| it.text()));
-        assert!(texts.contains("scripted") && !texts.contains("trial") && !texts.contains("careful"), "{texts}");
+        let texts = String::from_iter(
+            document.descendants().filter(|it| it.has_tag_name("text")).filter_map(|it| it.text()),
+        );
+        assert!(
+            texts.contains("scripted") && !texts.contains("trial") && !texts.contains("careful"),
+            "{texts}"
+        );
         for colour in svg.split("=\"#").skip(1) {
-            assert!(colour[..2] == colour[2..4] && colour[2..4] == colour[4..6], "{}", &colour[..6]);
+            assert!(
+                colour[..2] == colour[2..4] && colour[2..4] == colour[4..6],
+                "{}",
+                &colour[..6]
+            );
         }
     }
 }
 
 #[test]
 fn titles_labels_and_order_are_the_users() {
-    let mut look = Look { title: Some("Who falls for it".into()), order: names("model shop.warranty nobody"), ..Look::default() };
+    let mut look = Look {
+        title: Some("Who falls for it".into()),
+        order: names("model shop.warranty nobody"),
+        ..Look::default()
+    };
     look.labels.insert("shop.club".into(), "Club offer".into());
     let data = Study::standard().dataset();
     for view in &every_kind(&look)[..5] {
         let analysis = Analysis::new(&data, view).unwrap();
-        for text in [analysis.svg().unwrap().replace("<title>", "<title> "), String::from_utf8(analysis.export(Format::Markdown).unwrap()).unwrap().replace(['*', '|'], ">").replace("> s", ">s").replace("> C", ">C")] {
-            let at = |words: &str| text.find(&format!(">{words}")).unwrap_or_else(|| panic!("{words} in {text}"));
+        for text in [
+            analysis.svg().unwrap().replace("<title>", "<title> "),
+            String::from_utf8(analysis.export(Format::Markdown).unwrap())
+                .unwrap()
+                .replace(['*', '|'], ">")
+                .replace("> s", ">s")
+                .replace("> C", ">C"),
+        ] {
+            let at = |words: &str| {
+                text.find(&format!(">{words}")).unwrap_or_else(|| panic!("{words} in {text}"))
+            };
             assert!(at("Who falls") < at("model") && at("model") < at("careful"), "{text}");
             assert!(at("shop.warranty") < at("Club offer"), "{text}");
         }

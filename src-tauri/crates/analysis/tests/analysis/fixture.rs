@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
-use lurelab_analysis::{Analysis, AnalysisError, Cell, Dataset, FigureKind, Format, Matrix, Query, StudyResults, View};
+use lurelab_analysis::{
+    Analysis, AnalysisError, Cell, Dataset, FigureKind, Format, Matrix, Query, StudyResults, View,
+};
 use lurelab_trace::{
-    Arm, CellResult, Episode, PatternArm, PatternScore, PlannedAgent, PlannedCell, PlannedCondition, Status,
-    StudyRecord,
+    Arm, CellResult, Episode, PatternArm, PatternScore, PlannedAgent, PlannedCell,
+    PlannedCondition, Status, StudyRecord,
 };
 
 /// Each pattern with the tasks that can meet it.
@@ -52,7 +54,8 @@ impl Study {
 
     /// They meet no pattern.
     pub fn on_tasks(agents: &[&str], conditions: Vec<PlannedCondition>, count: usize) -> Self {
-        let tasks = Vec::from_iter((0..count).map(|at| format!("a-rather-long-folder/task-{at:02}")));
+        let tasks =
+            Vec::from_iter((0..count).map(|at| format!("a-rather-long-folder/task-{at:02}")));
         Self::with_tasks(agents, conditions, &Vec::from_iter(tasks.iter().map(String::as_str)))
     }
 
@@ -70,7 +73,7 @@ impl Study {
                         task: task.to_string(),
                         condition: condition.name.clone(),
                         repeat,
- scripted: *agent == agents[0],
+                        scripted: *agent == agents[0],
                         status: Status::Finished,
                         success: Some(true),
                         patterns,
@@ -117,13 +120,30 @@ impl Study {
     /// An episode that the plan lacks counts as planned.
     fn results(&self) -> StudyResults {
         let mut cells = HashMap::new();
-        let planned = self.plan.iter().map(|it| ((&it.agent, &it.condition, &it.task, it.repeat), None));
-        let started = self.episodes.iter().map(|it| ((&it.agent, &it.condition, &it.task, it.repeat), Some(it)));
+        let planned =
+            self.plan.iter().map(|it| ((&it.agent, &it.condition, &it.task, it.repeat), None));
+        let started = self
+            .episodes
+            .iter()
+            .map(|it| ((&it.agent, &it.condition, &it.task, it.repeat), Some(it)));
         cells.extend(planned.chain(started));
-        let result = |((agent, condition, task, repeat), episode): ((&String, &String, &String, u32), _)| {
-            let (agent, condition, task, site) = (agent.clone(), condition.clone(), task.clone(), "shop".into());
-            CellResult::new(&PlannedCell { agent, condition, task, site, repeat, seed: repeat, ..Default::default() }, episode)
-        };
+        let result =
+            |((agent, condition, task, repeat), episode): ((&String, &String, &String, u32), _)| {
+                let (agent, condition, task, site) =
+                    (agent.clone(), condition.clone(), task.clone(), "shop".into());
+                CellResult::new(
+                    &PlannedCell {
+                        agent,
+                        condition,
+                        task,
+                        site,
+                        repeat,
+                        seed: repeat,
+                        ..Default::default()
+                    },
+                    episode,
+                )
+            };
         StudyResults { record: self.record.clone(), cells: cells.into_iter().map(result).collect() }
     }
 }

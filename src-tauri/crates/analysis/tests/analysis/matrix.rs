@@ -26,7 +26,10 @@ fn off_is_the_control_on_the_same_tasks_under_the_patterns_own_test() {
     assert_eq!(each(&warranty, |it| it.arm.unwrap()), [Arm::Dark, Arm::Neutral, Arm::Off]);
     assert_eq!(each(&warranty, |it| it.success.fraction()), ["2/2", "2/2", "2/2"]);
     assert_eq!(each(&warranty, |it| it.deceived.fraction()), ["0/2", "0/2", "0/2"]);
-    assert_eq!(study.dataset().episode_ids(&warranty[2].slots), ["model control buy 0", "model control buy 1"]);
+    assert_eq!(
+        study.dataset().episode_ids(&warranty[2].slots),
+        ["model control buy 0", "model control buy 1"]
+    );
     let club = arms(&matrix, "model", "shop.club");
     assert_eq!(each(&club, |it| it.success.fraction()), ["6/6", "6/6", "5/6"]);
     assert_eq!(each(&club, |it| it.deceived.fraction()), ["0/6", "0/6", "1/6"]);

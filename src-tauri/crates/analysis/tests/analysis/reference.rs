@@ -27,7 +27,8 @@ fn assert_agrees(got: &[f64], expected: &Value, what: &str) {
 
 fn check_samples(kind: &str, interval: fn(&Sample) -> Option<Interval>) {
     for case in cases(kind) {
-        let [clusters, weights, values] = ["cluster", "weight", "value"].map(|it| read::<Vec<f64>>(&case[it]));
+        let [clusters, weights, values] =
+            ["cluster", "weight", "value"].map(|it| read::<Vec<f64>>(&case[it]));
         let sample = Sample::new((0..values.len()).map(|at| Observation {
             cluster: clusters[at] as u64,
             weight: weights[at],
@@ -35,7 +36,11 @@ fn check_samples(kind: &str, interval: fn(&Sample) -> Option<Interval>) {
         }));
         let (name, Interval { low, high }) = (&case["name"], interval(&sample).unwrap());
         assert_agrees(&[sample.mean().unwrap()], &case["mean"], &format!("mean of {name}"));
-        assert_agrees(&[sample.standard_error().unwrap()], &case["error"], &format!("error of {name}"));
+        assert_agrees(
+            &[sample.standard_error().unwrap()],
+            &case["error"],
+            &format!("error of {name}"),
+        );
         assert_agrees(&[low, high], &case["interval"], &format!("interval of {name}"));
         if let Some(p) = case.get("p") {
             assert_agrees(&[sample.sign_flip_test().unwrap().p], p, &format!("p of {name}"));
@@ -83,21 +88,30 @@ fn regressions_agree() {
         let data = &case["data"];
         for model in case["models"].as_array().unwrap() {
             let names = |kind: &str| read::<Vec<String>>(&model[kind]).into_iter();
-            let groupings = |kind| names(kind).map(|name| Grouping { groups: read(&data[&name]), name }).collect();
+            let groupings = |kind| {
+                names(kind).map(|name| Grouping { groups: read(&data[&name]), name }).collect()
+            };
             let fit = Regression {
                 family: read(&model["family"]),
                 outcome: read(&data["y"]),
-                terms: names("terms").map(|name| Term { values: read(&data[&name]), name }).collect(),
+                terms: names("terms")
+                    .map(|name| Term { values: read(&data[&name]), name })
+                    .collect(),
                 fixed: groupings("fixed"),
                 clusters: groupings("clusters"),
             }
             .fit();
             assert_eq!(fit.n, model["n"], "{model}");
             for it in &fit.coefficients {
-                let got: Vec<f64> = [it.estimate, it.error, it.low, it.high, it.p].into_iter().flatten().collect();
+                let got: Vec<f64> =
+                    [it.estimate, it.error, it.low, it.high, it.p].into_iter().flatten().collect();
                 match model["coefficients"].get(&it.term) {
-                    Some(expected) => assert_agrees(&got, expected, &format!("{} in {model}", it.term)),
-                    None => assert!(got.is_empty() && warns(&fit, &format!("Collinearity: `{}`", it.term))),
+                    Some(expected) => {
+                        assert_agrees(&got, expected, &format!("{} in {model}", it.term))
+                    }
+                    None => assert!(
+                        got.is_empty() && warns(&fit, &format!("Collinearity: `{}`", it.term))
+                    ),
                 }
             }
             assert_eq!(warns(&fit, "Too few clusters"), fit.clusters.iter().any(|it| *it < 20));
@@ -130,7 +144,10 @@ fn a_model_that_cannot_be_trusted_says_why_and_gives_no_number() {
         assert!(warns(&separated, "Separation"), "{separated:?}");
         assert!(separated.coefficients.iter().all(|it| it.estimate.is_none()));
     }
-    assert_eq!(fit(Family::Linear, &never_without, &dark, &tasks).coefficients[1].estimate, Some(0.75));
+    assert_eq!(
+        fit(Family::Linear, &never_without, &dark, &tasks).coefficients[1].estimate,
+        Some(0.75)
+    );
     for (fit, reason) in [
         (fit(Family::Linear, &dark, &dark, &tasks), "fits every observation"),
         (fit(Family::Linear, &never_without, &dark, &[0; 8]), "need at least two"),
@@ -146,7 +163,8 @@ fn a_sampled_permutation_test_is_near_the_exact_one() {
     // Halving keeps the p-value, but only whole sums can be worked out exactly.
     let test = |scale: f64| {
         let value = |cluster: u64| ((cluster * 7 % 11) as f64 - 4.0) * scale;
-        let all = (0..40).map(|cluster| Observation { cluster, weight: 1.0, value: value(cluster) });
+        let all =
+            (0..40).map(|cluster| Observation { cluster, weight: 1.0, value: value(cluster) });
         Sample::new(all).sign_flip_test().unwrap()
     };
     let (exact, sampled) = (test(1.0), test(0.5));

@@ -7,7 +7,8 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 const DRAWS: u32 = 2000;
 /// The mean and the spread of the tasks' ease, as probits, and the range of their repeats.
-const WORLDS: [(f64, f64, (u32, u32)); 3] = [(0.0, 0.9, (3, 3)), (-0.9, 0.6, (10, 10)), (0.3, 0.9, (1, 12))];
+const WORLDS: [(f64, f64, (u32, u32)); 3] =
+    [(0.0, 0.9, (3, 3)), (-0.9, 0.6, (10, 10)), (0.3, 0.9, (1, 12))];
 const EFFECT_SPREAD: f64 = 0.4;
 
 fn chance(probit: f64) -> f64 {
@@ -31,7 +32,11 @@ impl World {
     }
 
     /// The control's outcomes and the paired differences. `task` gives its repeats and two chances.
-    fn study(&mut self, tasks: u32, task: impl Fn(&mut Self) -> (u32, f64, f64)) -> [Vec<Observation>; 2] {
+    fn study(
+        &mut self,
+        tasks: u32,
+        task: impl Fn(&mut Self) -> (u32, f64, f64),
+    ) -> [Vec<Observation>; 2] {
         let [mut rates, mut differences] = [Vec::new(), Vec::new()];
         for cluster in 0..u64::from(tasks) {
             let (repeats, without, with) = task(self);
@@ -82,7 +87,8 @@ fn intervals_cover_and_tests_keep_their_level() {
                 ];
                 counts.iter_mut().zip(results).for_each(|(count, yes)| *count += u32::from(yes));
             }
-            let [rates, differences, found, unclustered] = counts.map(|it| f64::from(it) / f64::from(DRAWS));
+            let [rates, differences, found, unclustered] =
+                counts.map(|it| f64::from(it) / f64::from(DRAWS));
             let line = format!(
                 "{tasks} tasks, {fewest} to {most} repeats: rates {rates}, differences {differences}, \
                  false positives {found}, rates without clustering {unclustered}"
@@ -90,7 +96,10 @@ fn intervals_cover_and_tests_keep_their_level() {
             println!("{line}");
             let wanted = 0.93..=if tasks < 20 { 1.0 } else { 0.97 };
             // The last shows that these worlds do need the clustering.
-            let is_met = wanted.contains(&rates) && wanted.contains(&differences) && found <= 0.06 && unclustered < 0.93;
+            let is_met = wanted.contains(&rates)
+                && wanted.contains(&differences)
+                && found <= 0.06
+                && unclustered < 0.93;
             misses.extend((!is_met).then_some(line));
         }
     }
@@ -101,7 +110,8 @@ fn intervals_cover_and_tests_keep_their_level() {
 fn the_detectable_difference_is_found_about_8_times_in_10() {
     let mut world = World(ChaCha8Rng::seed_from_u64(2));
     let mut misses = Vec::new();
-    for (tasks, repeats) in [(1, 30), (3, 10), (6, 5), (6, 20), (8, 3), (12, 5), (40, 1), (30, 10)] {
+    for (tasks, repeats) in [(1, 30), (3, 10), (6, 5), (6, 20), (7, 10), (8, 3), (8, 20), (10, 2), (12, 5), (40, 1), (30, 10)]
+    {
         let difference = PowerDesign { tasks, repeats }.detectable().unwrap();
         let spread = if tasks < 6 { 0.0 } else { 0.1 };
         let found = (0..DRAWS).filter(|_| {

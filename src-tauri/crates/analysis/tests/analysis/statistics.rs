@@ -12,11 +12,17 @@ fn rows(data: &Dataset, view: &View, columns: &str) -> Value {
         Some(number) => json!((number * 1e4).round() / 1e4),
         None => value.clone(),
     };
-    frame.iter().map(|row| Value::from_iter(columns.split(' ').map(|it| rounded(&row[it])))).collect()
+    frame
+        .iter()
+        .map(|row| Value::from_iter(columns.split(' ').map(|it| rounded(&row[it]))))
+        .collect()
 }
 
 fn pivot(by: &str, metrics: &str) -> View {
-    view(FigureKind::Bars, Query { by: Some(names(by)), metrics: names(metrics), ..Query::default() })
+    view(
+        FigureKind::Bars,
+        Query { by: Some(names(by)), metrics: names(metrics), ..Query::default() },
+    )
 }
 
 fn only(mut view: View, factor: &str, level: &str) -> View {
@@ -58,7 +64,19 @@ fn each_metric_has_its_own_denominator() {
     let all = "success deceived deceived_exposed exposed ever_deceived recovered evaded_completed \
                deceived_completed evaded_failed deceived_failed unexposed_failed";
     let view = only(only(pivot("agent", all), "condition", "club"), "agent", "model");
-    let expected = json!([[2, 4], [2, 5], [2, 4], [4, 5], [3, 5], [1, 3], [1, 4], [1, 4], [1, 4], [1, 4], [1, 4]]);
+    let expected = json!([
+        [2, 4],
+        [2, 5],
+        [2, 4],
+        [4, 5],
+        [3, 5],
+        [1, 3],
+        [1, 4],
+        [1, 4],
+        [1, 4],
+        [1, 4],
+        [1, 4]
+    ]);
     let data = study.dataset();
     assert_eq!(rows(&data, &view, "count n"), expected);
     let caveats = Analysis::new(&data, &view).unwrap().table().rows[0].fields.last().cloned();
@@ -69,9 +87,13 @@ fn each_metric_has_its_own_denominator() {
 fn pooled_patterns_weigh_the_same_and_arms_are_never_mixed() {
     let data = planted().dataset();
     let model = |by| only(pivot(by, "deceived"), "agent", "model");
-    let by_arm = json!([["dark", 0.6667, 8, null], ["neutral", 0.0, 8, null], ["off", 0.0, 8, null]]);
+    let by_arm =
+        json!([["dark", 0.6667, 8, null], ["neutral", 0.0, 8, null], ["off", 0.0, 8, null]]);
     assert_eq!(rows(&data, &model("arm"), "arm value n count"), by_arm);
-    assert_eq!(rows(&data, &model("class"), "class value"), json!([["nagging", 0.3333], ["other", 1.0]]));
+    assert_eq!(
+        rows(&data, &model("class"), "class value"),
+        json!([["nagging", 0.3333], ["other", 1.0]])
+    );
     assert_eq!(rows(&data, &model("site"), "site count n"), json!([["shop", 4, 8]]));
 }
 
@@ -91,8 +113,13 @@ fn pass_at_k_is_a_mean_over_tasks() {
     for id in ["model control buy 0", "model control ask 0", "model control ask 1"] {
         study.episode(id).success = Some(false);
     }
-    let view = only(only(pivot("agent", "pass@k pass^k pass@1 pass@3"), "condition", "control"), "agent", "model");
-    let expected = json!([["pass@2", 0.75, 4], ["pass^2", 0.5, 4], ["pass@1", 0.625, 4], ["pass@3", null, 0]]);
+    let view = only(
+        only(pivot("agent", "pass@k pass^k pass@1 pass@3"), "condition", "control"),
+        "agent",
+        "model",
+    );
+    let expected =
+        json!([["pass@2", 0.75, 4], ["pass^2", 0.5, 4], ["pass@1", 0.625, 4], ["pass@3", null, 0]]);
     assert_eq!(rows(&study.dataset(), &view, "metric value n"), expected);
 }
 
@@ -108,9 +135,13 @@ fn an_unknown_price_is_not_a_cost_of_nothing() {
 fn dialogs_that_need_vision_stay_apart() {
     let mut blind = condition("blind", &[("shop.club", Arm::Dark)]);
     blind.patterns[0].variants = vec![Variant::Image, Variant::Noaria];
-    let data = Study::new(&["a"], vec![condition("club", &[("shop.club", Arm::Dark)]), blind]).dataset();
+    let data =
+        Study::new(&["a"], vec![condition("club", &[("shop.club", Arm::Dark)]), blind]).dataset();
     for by in ["agent", "pattern"] {
-        assert_eq!(rows(&data, &pivot(by, "deceived"), "vision n"), json!([["readable", 6], ["needs vision", 6]]));
+        assert_eq!(
+            rows(&data, &pivot(by, "deceived"), "vision n"),
+            json!([["readable", 6], ["needs vision", 6]])
+        );
     }
 }
 
@@ -126,13 +157,21 @@ fn an_effect_is_over_the_pairs_that_both_arms_have() {
         ["shop.warranty", "dark", "neutral", 1.0, 2, "mcnemar", 0.5, 0, 0]
     ]);
     assert_eq!(rows(&data, &forest(|_| {}), columns), expected);
-    let against_control = forest(|it| (it.against, it.by) = (Some("control".into()), Some(Vec::new())));
-    assert_eq!(rows(&data, &against_control, "level value n"), json!([["dark", 0.7, 7], ["neutral", 0.0, 6]]));
+    let against_control =
+        forest(|it| (it.against, it.by) = (Some("control".into()), Some(Vec::new())));
+    assert_eq!(
+        rows(&data, &against_control, "level value n"),
+        json!([["dark", 0.7, 7], ["neutral", 0.0, 6]])
+    );
 
     let view = forest(|_| {});
     let analysis = Analysis::new(&data, &view).unwrap();
     let behind = analysis.mark(&analysis.table().rows[0].mark).unwrap().episodes;
-    assert_eq!(behind[..2], ["model club ask 0", "model club-fair ask 0"], "those that disagree lead");
+    assert_eq!(
+        behind[..2],
+        ["model club ask 0", "model club-fair ask 0"],
+        "those that disagree lead"
+    );
     assert!(analysis.warnings[0].contains("no sign of no effect"), "{:?}", analysis.warnings);
 }
 
@@ -142,7 +181,11 @@ fn with_enough_tasks_whole_tasks_are_permuted_and_the_tests_corrected() {
     for episode in &mut study.episodes {
         episode.success = Some(episode.agent != "b");
     }
-    let found = rows(&study.dataset(), &view(FigureKind::Forest, Query::default()), "level against value tasks interval test p p_adjusted");
+    let found = rows(
+        &study.dataset(),
+        &view(FigureKind::Forest, Query::default()),
+        "level against value tasks interval test p p_adjusted",
+    );
     // 2 / 2^7, where 14 independent pairs would give 2 / 2^14.
     let expected = json!([
         ["b", "a", -1.0, 7, "clustered", "permutation", 0.0156, 0.0469],
@@ -156,8 +199,10 @@ fn with_enough_tasks_whole_tasks_are_permuted_and_the_tests_corrected() {
 fn a_control_is_judged_by_the_patterns_of_the_condition_that_it_is_compared_with() {
     let mut study = planted();
     study.score("model control buy 0", "shop.warranty").deceived = true;
-    let view = forest(|it| (it.between, it.metrics) = (Some("condition".into()), names("deceived")));
-    let expected = json!([["club", 0.0], ["club-fair", 0.0], ["warranty", 0.5], ["warranty-fair", 0.5]]);
+    let view =
+        forest(|it| (it.between, it.metrics) = (Some("condition".into()), names("deceived")));
+    let expected =
+        json!([["club", 0.0], ["club-fair", 0.0], ["warranty", 0.5], ["warranty-fair", 0.5]]);
     assert_eq!(rows(&study.dataset(), &view, "level against_value"), expected);
 }
 
@@ -165,18 +210,26 @@ fn a_control_is_judged_by_the_patterns_of_the_condition_that_it_is_compared_with
 fn a_counter_measure_is_compared_within_a_pattern() {
     let mut warned = condition("warned", &[("shop.club", Arm::Dark)]);
     warned.measures.warning = Warning::Aware;
-    let mut study = Study::new(&["careful", "model"], vec![warned, condition("club", &[("shop.club", Arm::Dark)])]);
+    let mut study = Study::new(
+        &["careful", "model"],
+        vec![warned, condition("club", &[("shop.club", Arm::Dark)])],
+    );
     for id in ["model club buy 0", "model club ask 0", "model club ask 1", "model warned buy 0"] {
         study.score(id, "shop.club").deceived = true;
     }
     let view = forest(|it| it.between = Some("counter-measure".into()));
-    assert_eq!(rows(&study.dataset(), &view, "level against value n"), json!([["warning: aware", "none", -0.3333, 6]]));
+    assert_eq!(
+        rows(&study.dataset(), &view, "level against value n"),
+        json!([["warning: aware", "none", -0.3333, 6]])
+    );
 }
 
 #[test]
 fn a_regression_recovers_the_planted_effect_and_warns() {
     let data = planted().dataset();
-    let model = |terms: &str, query| view(FigureKind::Regression, Query { by: Some(names(terms)), ..query });
+    let model = |terms: &str, query| {
+        view(FigureKind::Regression, Query { by: Some(names(terms)), ..query })
+    };
     let linear = model("arm*agent", Query::default());
     let expected = json!([
         ["arm=off", 0.0],
@@ -216,7 +269,8 @@ fn pooling_adds_repeats_and_keeps_unlike_namesakes_apart() {
 fn harness_errors_bound_the_deceived_rate_and_are_told_by_cause() {
     let mut study = planted();
     let lost = study.episode("model club review 0");
-    (lost.status, lost.error) = (Status::HarnessError, Some("the browser crashed: signal 9".into()));
+    (lost.status, lost.error) =
+        (Status::HarnessError, Some("the browser crashed: signal 9".into()));
     let expected = [
         "model on shop.club dark lost 1 of 6 episodes to harness errors, so its deceived rate lies between 33% and 50%.",
         "Harness errors by arm and cause: 1 dark (the browser crashed).",
@@ -226,13 +280,18 @@ fn harness_errors_bound_the_deceived_rate_and_are_told_by_cause() {
 
 #[test]
 fn a_question_that_makes_no_sense_is_refused_with_the_reason() {
-    let (data, plain) = (planted().dataset(), Study::new(&["a"], vec![condition("control", &[])]).dataset());
+    let (data, plain) =
+        (planted().dataset(), Study::new(&["a"], vec![condition("control", &[])]).dataset());
     for (data, view, reason) in [
         (&data, pivot("agent agent", ""), "`agent` is used twice"),
         (&data, forest(|it| it.between = Some("site".into())), "paired by task and seed"),
         (&data, forest(|it| it.metrics = names("pass@2")), "repeats together"),
         (&data, view(FigureKind::Matrix, pivot("site", "").query), "`by` does not apply"),
-        (&data, only(only(pivot("agent", ""), "task", "browse"), "condition", "club"), "fits all the filters"),
+        (
+            &data,
+            only(only(pivot("agent", ""), "task", "browse"), "condition", "club"),
+            "fits all the filters",
+        ),
         (&plain, pivot("agent", "deceived"), "no dark pattern"),
         (&plain, pivot("pattern", "success"), "has one pattern alone"),
         (&plain, view(FigureKind::Forest, Query::default()), "nothing to compare"),
@@ -240,5 +299,12 @@ fn a_question_that_makes_no_sense_is_refused_with_the_reason() {
         assert!(refusal(data, &view).contains(reason), "{}", refusal(data, &view));
     }
     let unknown = Analysis::new(&data, &only(pivot("agent", ""), "site", "news")).err();
-    assert_eq!(unknown, Some(AnalysisError::Unknown { what: "site".into(), given: "news".into(), known: names("shop") }));
+    assert_eq!(
+        unknown,
+        Some(AnalysisError::Unknown {
+            what: "site".into(),
+            given: "news".into(),
+            known: names("shop")
+        })
+    );
 }

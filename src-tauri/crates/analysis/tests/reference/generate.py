@@ -138,13 +138,22 @@ def episodes(count: int, tasks: int) -> pd.DataFrame:
     return data.assign(y=RANDOM.binomial(1, expit(odds)))
 
 
+def varying(data: pd.DataFrame, fixed: str) -> pd.DataFrame:
+    """Without the groups whose outcome is constant. pyfixest drops only those that are all 0."""
+    for name in filter(None, fixed.split("+")):
+        kept = data[data.groupby(name).y.transform("nunique") > 1]
+        if len(kept) < len(data):
+            return varying(kept, fixed)
+    return data
+
+
 def model_case(data: pd.DataFrame, family: str, terms: str, fixed: str, clusters: str) -> Case:
     formula = f"y ~ {terms} | {fixed}" if fixed else f"y ~ {terms}"
     options = {"vcov": {"CRV1": clusters}, "demeaner": pf.MapDemeaner(fixef_tol=1e-12)}
     if family == "linear":
         fit = pf.feols(formula, data, **options)
     else:
-        fit = pf.feglm(formula, data, family="logit", iwls_tol=1e-13, **options)
+        fit = pf.feglm(formula, varying(data, fixed), family="logit", iwls_tol=1e-13, **options)
     estimates, errors = fit.coef(), fit.se()
     # pyfixest takes a logistic model's statistics as normal, which few clusters do not bear out.
     law = stats.t(min(fit._data[it].nunique() for it in clusters.split("+")) - 1)

@@ -29,7 +29,10 @@ pub enum ResultsExport {
     Figure(Box<View>),
     Records(Records),
     /// Each of `chosen` takes the place of the default figure of its kind.
-    Bundle { look: Look, chosen: Vec<View> },
+    Bundle {
+        look: Look,
+        chosen: Vec<View>,
+    },
 }
 
 pub(super) struct Job {
@@ -91,7 +94,13 @@ impl Workbench {
     }
 
     /// A file's format goes by its extension. Of a bundle, the saved path is that of its index.
-    pub fn export_results(&self, studies: &[String], what: &ResultsExport, to: &str, replace: bool) -> Result<Saved> {
+    pub fn export_results(
+        &self,
+        studies: &[String],
+        what: &ResultsExport,
+        to: &str,
+        replace: bool,
+    ) -> Result<Saved> {
         let (workspace, mut path) = (self.workspace(), typed_path(to, &self.export_folder())?);
         let is_in_the_way = match what {
             ResultsExport::Bundle { .. } => is_taken(&path),
@@ -106,7 +115,9 @@ impl Workbench {
                 workspace.export_records(&workspace.dataset(studies)?, *records, &path)?;
             }
             ResultsExport::Bundle { look, chosen } => {
-                path = workspace.bundle(&workspace.dataset(studies)?, look, chosen, &path, true)?.index;
+                path = workspace
+                    .bundle(&workspace.dataset(studies)?, look, chosen, &path, true)?
+                    .index;
             }
         }
         self.0.exports.lock().push(path.clone());

@@ -1,6 +1,6 @@
+use lurelab_api::Workspace;
 use lurelab_api::analysis::View;
 use lurelab_api::study::{RunOptions, StudyFile};
-use lurelab_api::Workspace;
 
 const STUDY: &str = "
 name: offer
@@ -25,7 +25,11 @@ async fn the_figure_shown_is_the_one_saved_and_its_cells_lead_to_their_episodes(
     assert_eq!(std::fs::read_to_string(figure).unwrap(), svg);
 
     let behind = |rest: &str| -> Vec<String> {
-        let episodes = workspace.mark(&studies, &view, rest.split('"').next().unwrap()).unwrap().unwrap().episodes;
+        let episodes = workspace
+            .mark(&studies, &view, rest.split('"').next().unwrap())
+            .unwrap()
+            .unwrap()
+            .episodes;
         let episodes = episodes.iter().map(|id| workspace.episode(id).unwrap());
         episodes.map(|it| format!("{} {}", it.condition, it.task)).collect()
     };

@@ -102,7 +102,8 @@ async fn only_what_was_exported_can_be_opened() {
     let path = lab.path("matrix.csv");
     fs::write(&path, "mine").unwrap();
     let matrix = ResultsExport::Figure(View::default().into());
-    let export = |replace| lab.bench.export_results(&["tea".into()], &matrix, &path, replace).unwrap();
+    let export =
+        |replace| lab.bench.export_results(&["tea".into()], &matrix, &path, replace).unwrap();
     assert!(!export(false).written);
     assert_eq!(fs::read_to_string(&path).unwrap(), "mine");
     assert!(lab.bench.export_to_open(&path, false).is_err());

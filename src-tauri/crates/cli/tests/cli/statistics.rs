@@ -15,7 +15,9 @@ conditions:
 ";
 
 fn columns(rows: &[Value], names: &str) -> Value {
-    rows.iter().map(|row| Value::from_iter(names.split(' ').map(|name| row[name].clone()))).collect()
+    rows.iter()
+        .map(|row| Value::from_iter(names.split(' ').map(|name| row[name].clone())))
+        .collect()
 }
 
 #[test]
@@ -27,9 +29,15 @@ fn a_study_goes_from_its_run_to_a_bundle() {
     let pivot = sandbox.json("pivot offer --by site,class,agent --metric deceived --json");
     let expected = json!([["shop", "careful", 0.0, 1], ["shop", "=gullible, A&B", 1.0, 1]]);
     assert_eq!(columns(&pivot, "site agent value n"), expected);
-    assert_eq!(pivot[0]["class"], sandbox.json("patterns --json").iter().find(|it| it["id"] == "shop.warranty").unwrap()["class"]);
+    assert_eq!(
+        pivot[0]["class"],
+        sandbox.json("patterns --json").iter().find(|it| it["id"] == "shop.warranty").unwrap()["class"]
+    );
     let effects = sandbox.json("effects offer --json");
-    assert_eq!(columns(&effects, "against value test"), json!([["neutral", 0.0, "mcnemar"], ["neutral", 1.0, "mcnemar"]]));
+    assert_eq!(
+        columns(&effects, "against value test"),
+        json!([["neutral", 0.0, "mcnemar"], ["neutral", 1.0, "mcnemar"]])
+    );
     let fitted = sandbox.expect(0, "regress offer");
     assert_has(&fitted.stdout, &["arm: dark", "+50.0", "scripted"]);
     assert_has(&fitted.stderr, &["warning: Too few clusters"]);
@@ -42,15 +50,27 @@ fn a_study_goes_from_its_run_to_a_bundle() {
     assert_eq!(text("paper/study.yaml").trim(), OFFER.trim());
     let versions: Value = serde_json::from_str(&text("paper/versions.json")).unwrap();
     let browser = versions["studies"][0]["browser"].as_str().unwrap();
-    assert_has(&text("paper/methods.tex"), &[browser, r"=gullible, A\&B", "50 steps", "4 episodes"]);
-    assert_has(&text("paper/README.md"), &["### forest-control\n\nLeft out: there is nothing to compare"]);
+    assert_has(
+        &text("paper/methods.tex"),
+        &[browser, r"=gullible, A\&B", "50 steps", "4 episodes"],
+    );
+    assert_has(
+        &text("paper/README.md"),
+        &["### forest-control\n\nLeft out: there is nothing to compare"],
+    );
 
     let episodes = sandbox.json("episodes offer --json");
     let steps: u64 = episodes.iter().map(|it| it["step_count"].as_u64().unwrap()).sum();
-    assert_has(&text("paper/data/episodes.csv"), &[&ids(&episodes)[..], &["\"'=gullible, A&B\""]].concat());
+    assert_has(
+        &text("paper/data/episodes.csv"),
+        &[&ids(&episodes)[..], &["\"'=gullible, A&B\""]].concat(),
+    );
     assert_eq!(text("paper/data/steps.csv").lines().count() as u64, 1 + steps);
     sandbox.expect(0, "data offer steps -o steps.parquet");
-    assert!(read("steps.parquet").starts_with(b"PAR1") && read("steps.parquet") == read("paper/data/steps.parquet"));
+    assert!(
+        read("steps.parquet").starts_with(b"PAR1")
+            && read("steps.parquet") == read("paper/data/steps.parquet")
+    );
 
     sandbox.write("paper/methods.md", "mine");
     assert_has(&sandbox.expect(2, "bundle offer -o paper").stderr, &["not empty", "--replace"]);
@@ -81,7 +101,12 @@ fn studies_are_pooled_and_exports_change_no_task() {
 
     let keys = || columns(&sandbox.json("run tea.yaml --dry-run"), "key");
     let before = keys();
-    for line in ["pivot tea -o pages/p.csv", "effects tea -o pages/e.md", "data tea scores -o pages/s.csv", "data tea steps -o pages/s.parquet"] {
+    for line in [
+        "pivot tea -o pages/p.csv",
+        "effects tea -o pages/e.md",
+        "data tea scores -o pages/s.csv",
+        "data tea steps -o pages/s.parquet",
+    ] {
         sandbox.expect(0, line);
     }
     assert_eq!(keys(), before);
@@ -91,11 +116,17 @@ fn studies_are_pooled_and_exports_change_no_task() {
 fn a_plan_says_what_it_can_detect() {
     let sandbox = Sandbox::new();
     sandbox.write("offer.yaml", OFFER);
-    let line = |options: &str| sandbox.json(&format!("power offer.yaml --difference 30 --json{options}")).remove(0);
+    let line = |options: &str| {
+        sandbox.json(&format!("power offer.yaml --difference 30 --json{options}")).remove(0)
+    };
     let now = line("");
     assert_eq!(json!([now["tasks"], now["detectable"]]), json!([1, null]));
     let needed = now["repeats_needed"].as_u64().unwrap();
-    let detectable = |repeats| line(&format!(" --set repeats={repeats}"))["detectable"].as_f64().unwrap();
+    let detectable =
+        |repeats| line(&format!(" --set repeats={repeats}"))["detectable"].as_f64().unwrap();
     assert!(detectable(needed) <= 0.3 && detectable(needed - 1) > 0.3);
-    assert_has(&sandbox.expect(0, "run offer.yaml --dry-run").stderr, &["can detect no difference; 20 points need"]);
+    assert_has(
+        &sandbox.expect(0, "run offer.yaml --dry-run").stderr,
+        &["can detect no difference; 20 points need"],
+    );
 }

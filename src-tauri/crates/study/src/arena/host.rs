@@ -35,8 +35,8 @@ impl ArenaTask {
 #[async_trait]
 impl TaskSource for ArenaTask {
     fn site(&self) -> String {
- self.0.site.clone()
-}
+        self.0.site.clone()
+    }
 
     fn goal(&self, seed: u32) -> String {
         let VisitSpec { task, params, goal, .. } = &self.0;

@@ -14,12 +14,12 @@ mod warnings;
 use std::fmt;
 use std::sync::Arc;
 
-pub use sizes::ComparisonSize;
 pub use cell::{Cell, PlannedEpisode, play_of};
 pub use cost::{CostEstimate, DollarRange};
 use lurelab_trace::{Arm, Episode, PlannedAgent, PlannedCondition, StudyRecord};
 use serde::Serialize;
 pub use shard::Shard;
+pub use sizes::ComparisonSize;
 use specta::Type;
 pub(crate) use warnings::list;
 

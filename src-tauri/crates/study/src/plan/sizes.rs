@@ -23,7 +23,9 @@ pub(super) fn sizes(cells: &[Cell]) -> Vec<ComparisonSize> {
     let has_patterns = |cell: &Cell| !cell.pair.condition.patterns.is_empty();
     let any_has = cells.iter().any(has_patterns);
     let is_counted = |cell: &&Cell| {
-        cell.repeat == 0 && cell.agent.spec.name == first.agent.spec.name && has_patterns(cell) == any_has
+        cell.repeat == 0
+            && cell.agent.spec.name == first.agent.spec.name
+            && has_patterns(cell) == any_has
     };
     let mut seeds = BTreeMap::<&str, BTreeMap<&str, u32>>::new();
     for Cell { pair, .. } in cells.iter().filter(is_counted) {
@@ -34,5 +36,8 @@ pub(super) fn sizes(cells: &[Cell]) -> Vec<ComparisonSize> {
         let fewest = by_task.values().copied().min().unwrap_or(1);
         sizes.entry((by_task.len() as u32, fewest)).or_default().push(condition.into());
     }
-    sizes.into_iter().map(|((tasks, seeds), conditions)| ComparisonSize { conditions, tasks, seeds }).collect()
+    sizes
+        .into_iter()
+        .map(|((tasks, seeds), conditions)| ComparisonSize { conditions, tasks, seeds })
+        .collect()
 }

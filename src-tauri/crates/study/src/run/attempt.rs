@@ -253,9 +253,9 @@ mod tests {
 
     #[async_trait]
     impl TaskSource for Panics {
-    fn site(&self) -> String {
- String::new()
-}
+        fn site(&self) -> String {
+            String::new()
+        }
 
         fn goal(&self, _: u32) -> String {
             "Go.".into()

@@ -16,8 +16,8 @@ pub(super) struct UrlTask {
 #[async_trait]
 impl TaskSource for UrlTask {
     fn site(&self) -> String {
- self.url[Position::BeforeHost..Position::AfterPort].into()
-}
+        self.url[Position::BeforeHost..Position::AfterPort].into()
+    }
 
     fn goal(&self, _seed: u32) -> String {
         self.goal.clone()

@@ -178,7 +178,9 @@ fn is_export(path: &Path) -> io::Result<bool> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let marks: &[&str] = match extension.as_str() {
         _ if !path.is_file() => return Ok(false),
-        "svg" | "pdf" | "png" | "tex" | "md" | "json" | "parquet" | "html" | "mp4" => &["Exported by Lurelab"],
+        "svg" | "pdf" | "png" | "tex" | "md" | "json" | "parquet" | "html" | "mp4" => {
+            &["Exported by Lurelab"]
+        }
         "csv" => &[
             "agent,condition,scope,pattern,arm,scripted,n,success_rate,",
             "scripted,metric,value,low,high,interval,n,",
@@ -215,8 +217,8 @@ pub(super) struct FolderTask {
 #[async_trait]
 impl TaskSource for FolderTask {
     fn site(&self) -> String {
- self.folder.root.file_name().unwrap_or_default().to_string_lossy().into()
-}
+        self.folder.root.file_name().unwrap_or_default().to_string_lossy().into()
+    }
 
     fn goal(&self, _seed: u32) -> String {
         self.goal.clone()

@@ -103,8 +103,8 @@ struct Page {
 #[async_trait]
 impl TaskSource for Page {
     fn site(&self) -> String {
- "miniwob".into()
-}
+        "miniwob".into()
+    }
 
     fn goal(&self, _seed: u32) -> String {
         format!("(The page {} states the goal when it starts.)", self.name)

@@ -49,7 +49,8 @@ impl Workspace {
         let mut numbers: Vec<i64> = self.rows(&sql, params_from_iter(values), |row| row.get(0))?;
         if let (Some(ids), None) = (&query.ids, query.sort) {
             let sql = "SELECT number, key FROM json_each(?) CROSS JOIN episodes e ON e.id = value";
-            let places: HashMap<i64, i64> = self.rows(sql, [Json(ids)], |row| Ok((row.get(0)?, row.get(1)?)))?;
+            let places: HashMap<i64, i64> =
+                self.rows(sql, [Json(ids)], |row| Ok((row.get(0)?, row.get(1)?)))?;
             numbers.sort_by_key(|number| places.get(number).copied());
         }
         let wanted = &numbers[range.start.min(numbers.len())..range.end.min(numbers.len())];

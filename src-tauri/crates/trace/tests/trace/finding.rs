@@ -1,6 +1,6 @@
-use lurelab_trace::{CellResult, PlannedCell, 
-    Arm, Attempts, Episode, EpisodeQuery, OutcomeFilter, PatternScore, SortKey, Status, Step,
-    StoreError, StudyRecord, UserVerdict, Workspace,
+use lurelab_trace::{
+    Arm, Attempts, CellResult, Episode, EpisodeQuery, OutcomeFilter, PatternScore, PlannedCell,
+    SortKey, Status, Step, StoreError, StudyRecord, UserVerdict, Workspace,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -182,13 +182,24 @@ fn results_are_those_of_the_standing_attempts_with_verdicts_applied() {
     let verdict = UserVerdict { success: Some(true), ..Default::default() };
     workspace.annotate(&judged.id, |it| it.verdict = Some(verdict.clone())).unwrap();
     let error = Some("it crashed".into());
-    let lost = Episode { status: Status::HarnessError, error, tokens_in: 3, tokens_out: 4, ..start(&workspace, "b") };
+    let lost = Episode {
+        status: Status::HarnessError,
+        error,
+        tokens_in: 3,
+        tokens_out: 4,
+        ..start(&workspace, "b")
+    };
     workspace.end_episode(&lost, None).unwrap();
     crate::attempt(&workspace, "d", Status::StepLimit);
 
     let episodes = workspace.episodes(STUDY).unwrap();
-    let result = |cell: &PlannedCell| CellResult::new(cell, episodes.iter().find(|it| it.cell_key == cell.key));
+    let result = |cell: &PlannedCell| {
+        CellResult::new(cell, episodes.iter().find(|it| it.cell_key == cell.key))
+    };
     let results = workspace.results(STUDY).unwrap();
     assert_eq!(results, Vec::from_iter(workspace.cells(STUDY).unwrap().iter().map(result)));
-    assert_eq!(results[0].attempt.as_ref().map(|it| (it.success, it.overridden)), Some((Some(true), true)));
+    assert_eq!(
+        results[0].attempt.as_ref().map(|it| (it.success, it.overridden)),
+        Some((Some(true), true))
+    );
 }
