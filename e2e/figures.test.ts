@@ -39,10 +39,10 @@ test("every kind of figure is drawn, and a mark of each leads to its episodes", 
     ["Heat map", "Deceived by pattern and agent", 1],
     ["Bars with intervals", "Deceived by pattern, arm and agent", 1],
     ["Outcomes", "Outcomes by pattern and agent", 1],
-    ["Success against susceptibility", "Success against deceived, by agent", 1],
+    ["Success against susceptibility", "Success against susceptibility, by agent", 1],
     ["Success against cost", "Success against time, by agent", 2],
-    ["Regression", "Linear probability model of deceived", 4],
-    ["Effects", "Effect of arm on deceived, by pattern and agent", 2],
+    ["Regression", "Deceived: a linear probability model", 4],
+    ["Effects", "Deceived: effect of the arm, by pattern and agent", 2],
   ] as const) {
     await app.choose("Figure", kind);
     await expect.poll(figureTexts).toContain(title);

@@ -166,7 +166,7 @@ test("episodes from two cells play side by side", async () => {
   expect(headers).toEqual([expect.stringMatching(/^gullible/), expect.stringMatching(/^careful/)]);
 
   expect(await app.texts(".replay-step[aria-current]")).toEqual([
-    expect.stringMatching(/^No such step/),
+    expect.stringMatching(/^Skips this. Next: .*Proceed to checkout/),
     expect.stringMatching(/Remove .*protection plan.* first divergence/),
   ]);
 

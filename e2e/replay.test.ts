@@ -1,6 +1,6 @@
 // A replay needs nothing but the workspace: its site has gone before it is opened.
 
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { By, Key } from "selenium-webdriver";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
@@ -185,4 +185,30 @@ test("a shared file replays in another browser, offline and just as faithfully",
 
 test("R15a: none of that asked the site for anything", () => {
   expect(site.lateRequests).toEqual([]);
+});
+
+test("a target that the agent's view did not hold is scrolled to, at actual size too", async () => {
+  mkdirSync(join(app.home, "tall"));
+  const page = `<h1>Top</h1><button style="margin: 3000px 0 0 1100px">Far down</button>`;
+  writeFileSync(join(app.home, "tall", "index.html"), page);
+  const steps = [{ click: { role: "button", name: "Far down" } }];
+  const agents = [{ name: "fixed", kind: "script", steps }];
+  const tasks = [{ id: "far", folder: "tall", goal: "Press it." }];
+  writeFileSync(join(app.home, "tall.yaml"), JSON.stringify({ name: "tall", agents, tasks }));
+  await app.lurelab("run", join(app.home, "tall.yaml"));
+  await app.press("Episodes");
+  await app.press("tall");
+  await app.press("Episodes");
+  await app.fill("Search episodes", "far down");
+  await expect.poll(() => app.text(".episode-rows mark")).toBe("Far");
+  await app.click(".episode-rows .episode-row");
+  const target = () => {
+    const [pane, mark] = [".recorded-page", ".recorded-target"].map((it) => document.querySelector(it)?.getBoundingClientRect());
+    return pane && mark && mark.right <= pane.right && mark.bottom <= pane.bottom ? mark.width : 0;
+  };
+  await expect.poll(() => app.inPage(target)).toBeGreaterThan(0);
+  expect(await app.text(".replay-address")).toContain("scrolled to the target");
+  const whole = await app.inPage(target);
+  await app.keys("z");
+  await expect.poll(() => app.inPage(target)).toBeGreaterThan(1.2 * whole);
 });

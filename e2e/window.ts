@@ -44,6 +44,7 @@ export class Window {
         .withCapabilities({ browserName: "wry", "webkitgtk:browserOptions": options })
         .build();
       await driver.manage().setTimeouts({ script: 120_000 });
+      await eventually(() => expectMenuBar(driver));
       return new Window(driver, home, server);
     } catch (error) {
       server.kill();
@@ -147,6 +148,7 @@ export class Window {
   /** Picks an option of the list with this label. */
   async choose(label: string, option: string): Promise<void> {
     const list = await eventually(() => this.control("select", label));
+    await this.driver.executeScript(`arguments[0].scrollIntoView({ block: "nearest" })`, list);
     const find = () => list.findElement(By.xpath(`option[. = "${option}"]`));
     await (await eventually(find)).click();
   }
@@ -223,7 +225,7 @@ export class Window {
             ? control
             : control.closest("label");
           // A tab's count is no part of its name.
-          const own = control.querySelector("small") ? control.firstChild?.textContent : null;
+          const own = control.role === "tab" ? control.firstChild?.textContent : null;
           const known = own ?? control.ariaLabel ?? label?.innerText.trim().split("\n")[0];
           const isNamed = known === name || known?.startsWith(`${name}: `);
           return (
@@ -246,6 +248,13 @@ export const workspaceIn = (home: string) => join(home, "workspace");
 
 export const nativeWindow = async (title: string) =>
   (await execute("xdotool", ["search", "--onlyvisible", "--name", title])).stdout.trim();
+
+/** It comes after the page, and moves whatever is at the window's lower edge. */
+async function expectMenuBar(driver: WebDriver): Promise<void> {
+  const { stdout } = await execute("xdotool", ["getwindowgeometry", await nativeWindow("^Lurelab$")]);
+  const height = Number(/Geometry: \d+x(\d+)/.exec(stdout)?.[1]);
+  expect(await driver.executeScript("return innerHeight")).toBeLessThan(height);
+}
 
 function environment(home: string): NodeJS.ProcessEnv {
   return {

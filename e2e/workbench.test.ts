@@ -99,7 +99,7 @@ test("one key compares with the control, and opens at the first divergence", asy
   await expect.poll(panes).toEqual(["careful scripted dark", "careful scripted control"]);
   const atTheRemoval = [
     like(/Remove .*protection plan.* shop.warranty shown first divergence/),
-    "No such step",
+    like(/^Skips this. Next: .*Proceed to checkout/),
   ];
   await expect.poll(current).toEqual(atTheRemoval);
   await expect.poll(() => highlighted("target")).toEqual(["Remove"]);
@@ -108,7 +108,7 @@ test("one key compares with the control, and opens at the first divergence", asy
   await expect.poll(() => highlighted("target")).toEqual(Array(2).fill("Proceed to checkout"));
   await app.driver.navigate().refresh();
   await expect.poll(current).toEqual(Array(2).fill(like(/Proceed to checkout/)));
-  await app.keys(Key.END, "d");
+  await app.keys(Key.END, "a", "d");
   await expect.poll(current).toEqual(atTheRemoval);
   await isAccessible();
 });
@@ -160,7 +160,7 @@ test("four episodes play under one transport, by time too", async () => {
   await app.keys(Key.HOME);
   await expect.poll(place).toMatch(/^0.0 s of \d/);
   await app.press("Play");
-  await expect.poll(current).toEqual(Array(4).fill("End: success"));
+  await expect.poll(current).toEqual(Array(4).fill(like(/^End: success/)));
   await app.press("By step");
 });
 
@@ -239,7 +239,7 @@ test("the pair exports as a video, a filmstrip and a file that replays anywhere"
 test("the other screens have no serious finding of axe-core", async () => {
   for (const screen of ["Design", "Live", "Agents", "Sites", "Settings", "Keyboard shortcuts"]) {
     await fromPalette(screen);
-    await expect.poll(() => app.texts(".state-loading:not(.picture *)")).toEqual([]);
+    await expect.poll(() => app.texts(".state.state-loading")).toEqual([]);
     await isAccessible();
     await app.picture(`screen ${screen}`);
   }

@@ -75,7 +75,8 @@ function Form({ draft, review, dir, fixed, naming, onChange }: EditorProps) {
   const locked = fixed === true || unreadable !== undefined;
   const access = <Access agent={agent} review={review} dir={dir} />;
   return (
-    <div className="agent-form">
+    // A preset's fields are all locked, so the keyboard scrolls the form itself.
+    <div className="agent-form" tabIndex={locked ? 0 : undefined}>
       {naming}
       {agent.kind === "model" && (
         <ModelFields agent={agent} set={set} review={review} locked={locked} access={access} />

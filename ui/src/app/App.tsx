@@ -18,7 +18,12 @@ import "./App.css";
 export function App() {
   const current = useStored(route);
   // A replay needs the whole width.
-  const hasSidebar = useStored(sidebarShown) && !(current.screen === "study" && current.replay);
+  const studies = useStudies().data;
+  const isReplaying =
+    current.screen === "study" &&
+    current.replay &&
+    (studies?.some(({ name }) => name === current.study) ?? true);
+  const hasSidebar = useStored(sidebarShown) && !isReplaying;
   return (
     <div className="app">
       {hasSidebar && <Sidebar current={current} />}

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useCallback, useEffect } from "react";
 import { commands, events, type RunEnding } from "../bindings";
 import { Button, IconButton } from "../components/Button";
 import { OpenExport } from "../components/OpenExport";
@@ -36,6 +36,8 @@ export function Notices() {
     const timer = ended.some((it) => it.complete) ? setInterval(expire, SHOWN_MS) : undefined;
     return () => clearInterval(timer);
   }, [ended]);
+  // A complaint is about what was on the screen.
+  useEffect(() => route.subscribe(() => complaint.set(null)), []);
   useEffect(() => {
     const listening = events.runEnded.listen(({ payload }) => {
       forget(payload.study);
@@ -72,6 +74,14 @@ function ExportToast() {
     queryFn: commands.exportStatus,
     refetchInterval: ({ state }) => state.data?.ended === false && 200,
   });
+  const dismiss = useCallback(() => void commands.dismissExport().then(() => refetch()), [refetch]);
+  const isSaved = data?.ended && !data.error;
+  useEffect(() => {
+    const timer = isSaved
+      ? setInterval(() => document.hasFocus() && dismiss(), SHOWN_MS)
+      : undefined;
+    return () => clearInterval(timer);
+  }, [isSaved, dismiss]);
   if (!data) return null;
   const { path, ended, error, progress } = data;
   const percent = Math.round((100 * progress.done) / Math.max(1, progress.total));
@@ -79,7 +89,7 @@ function ExportToast() {
     <Toast
       title={`${error ? "Could not save" : ended ? "Saved" : "Making"} ${fileName(path)}`}
       closeLabel={ended ? "Dismiss" : "Cancel the export"}
-      onClose={() => void commands.dismissExport().then(() => refetch())}
+      onClose={dismiss}
     >
       <ErrorNotice error={error} />
       {!ended && (

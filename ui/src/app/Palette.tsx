@@ -78,7 +78,9 @@ function Choices({ onChoose }: { onChoose: (action: () => void) => void }) {
               })
             }
           >
-            Replay {episode.agent} × {episode.condition}
+            <span className="truncate">
+              Replay {episode.agent} × {episode.condition}
+            </span>
             <span className="muted truncate">
               {episode.study}, {episode.task}
             </span>

@@ -32,11 +32,12 @@ export function StudyScreen({ study, route }: { study: StudySummary; route: Stud
   useAction("design", show("design"));
   useAction("live", show("live"));
   useAction("results", show("results"));
-  useAction("episodes", show("episodes"));
-  useAction("search", () => {
+  const showEpisodes = (focused: string) => () => {
     show("episodes")();
-    setTimeout(() => document.querySelector<HTMLElement>("input[type=search]")?.focus());
-  });
+    setTimeout(() => document.querySelector<HTMLElement>(focused)?.focus());
+  };
+  useAction("episodes", showEpisodes(".episodes"));
+  useAction("search", showEpisodes("input[type=search]"));
   // A replay has an export of its own.
   useAction("export", !route.replay && study.progress.done > 0 && (() => setExporting("figure")));
   useAction("bundle", study.progress.done > 0 && (() => setExporting("bundle")));

@@ -63,6 +63,7 @@ const MENUS: Record<string, Entry[]> = {
     "play",
     "align",
     "screenshot",
+    "zoom",
     "patterns",
     "details",
     LINE,

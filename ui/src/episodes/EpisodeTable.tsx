@@ -1,6 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import {
+  type CSSProperties,
   type KeyboardEvent,
   memo,
   type ReactNode,
@@ -41,6 +42,10 @@ interface EpisodeTableProps {
 
 const open = ({ episode, excerpt }: EpisodeRow) =>
   replay([episode.id], excerpt?.step ? excerpt.step - 1 : null);
+
+/** A column's part of the spare room follows its longest name. */
+const shareFor = (names: string[]) =>
+  `${Math.min(10, Math.max(2, ...names.map(({ length }) => length / 4.5)))}fr`;
 
 /** The episodes that fit a query. Only those near the screen are ever read. */
 export function EpisodeTable({ study, query, onSort, onTotal, children }: EpisodeTableProps) {
@@ -95,6 +100,12 @@ export function EpisodeTable({ study, query, onSort, onTotal, children }: Episod
 
   if (error) return <Failure title="The episodes cannot be read" error={error} onRetry={refetch} />;
   const items = virtual.getVirtualItems().filter(({ index }) => rowAt(index));
+  const shares = {
+    "--agent-share": shareFor(
+      study.agents.map((it) => it.name + (it.scripted ? " (scripted)" : "")),
+    ),
+    "--condition-share": shareFor(study.conditions),
+  } as CSSProperties;
   return (
     <div className="screen">
       <div
@@ -108,6 +119,7 @@ export function EpisodeTable({ study, query, onSort, onTotal, children }: Episod
           items.some(({ index }) => index === active) ? `${id}-${active}` : undefined
         }
         tabIndex={0}
+        style={shares}
         onKeyDown={onKeyDown}
       >
         <div className="episode-row episode-head" role="row">
@@ -190,7 +202,15 @@ const Row = memo(function Row({ id, index, row, isTicked, isActive, onActivate }
         open(row);
       }}
     >
-      <span role="gridcell" onClick={(event) => event.stopPropagation()}>
+      <span
+        role="gridcell"
+        onClick={(event) => {
+          event.stopPropagation();
+          onActivate(index);
+          // The tick box would keep the keys from the table.
+          event.currentTarget.closest<HTMLElement>(".episodes")?.focus();
+        }}
+      >
         <label>
           <Checkbox
             label="Tick for side by side"

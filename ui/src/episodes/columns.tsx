@@ -2,6 +2,7 @@ import { StickyNote } from "lucide-react";
 import type { ReactNode } from "react";
 import type { EpisodeRow, SortKey } from "../bindings";
 import { Badge, ScriptedBadge } from "../components/Badge";
+import { Name } from "../components/Name";
 import { Outcome } from "../components/Outcome";
 import { dollars, duration } from "../lib/format";
 
@@ -12,8 +13,10 @@ export interface Column {
   draw: (row: EpisodeRow) => ReactNode;
 }
 
-const text = (value: string, title = value) => (
-  <span className="truncate" title={title}>
+const MOST_TAGS = 2;
+
+const text = (value: string) => (
+  <span className="truncate" title={value}>
     {value}
   </span>
 );
@@ -21,14 +24,15 @@ const text = (value: string, title = value) => (
 function remarks({ episode: { tags, note, answer, error }, excerpt }: EpisodeRow) {
   return (
     <>
-      {tags.map((tag) => (
-        <Badge key={tag}>{tag}</Badge>
-      ))}
       {note && (
         <span className="row muted episode-note" title={note}>
           <StickyNote role="img" aria-label="Has a note" />
         </span>
       )}
+      {tags.slice(0, MOST_TAGS).map((tag) => (
+        <Badge key={tag}>{tag}</Badge>
+      ))}
+      {tags.length > MOST_TAGS && <Badge title={tags.join(", ")}>+{tags.length - MOST_TAGS}</Badge>}
       {excerpt ? (
         <span className="truncate" title={excerpt.before + excerpt.found + excerpt.after}>
           <span className="muted">{excerpt.place}:</span> {excerpt.before}
@@ -48,13 +52,21 @@ export const COLUMNS: Column[] = [
     sort: "agent",
     draw: ({ episode: { agent, participant, scripted } }) => (
       <>
-        {text(participant && participant !== agent ? `${agent} · ${participant}` : agent)}
+        <Name>{participant && participant !== agent ? `${agent} · ${participant}` : agent}</Name>
         {scripted && <ScriptedBadge />}
       </>
     ),
   },
-  { title: "Task", sort: "task", draw: ({ episode }) => text(episode.task, episode.goal) },
-  { title: "Condition", sort: "condition", draw: ({ episode }) => text(episode.condition) },
+  {
+    title: "Task",
+    sort: "task",
+    draw: ({ episode }) => <Name title={`${episode.task}\n${episode.goal}`}>{episode.task}</Name>,
+  },
+  {
+    title: "Condition",
+    sort: "condition",
+    draw: ({ episode }) => <Name>{episode.condition}</Name>,
+  },
   { title: "Outcome", sort: "outcome", draw: ({ episode }) => <Outcome episode={episode} /> },
   { title: "Answer and tags", draw: remarks },
   { title: "Seed", sort: "seed", numeric: true, draw: ({ episode }) => episode.seed },

@@ -20,6 +20,7 @@ const GROUPS = {
     lastStep: { label: "Go to the end", keys: "End" },
     align: { label: "Align by step or by time", keys: "A" },
     screenshot: { label: "Show the screenshot or the page", keys: "S" },
+    zoom: { label: "Show pages at actual size, or whole", keys: "Z" },
     patterns: { label: "Highlight patterns", keys: "P" },
     details: { label: "Show or hide the details", keys: "I" },
     previousTab: { label: "Previous detail tab", keys: "[" },

@@ -1,10 +1,9 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
-import { move } from "../app/route";
 import { commands, type LiveEpisode, type LiveStudy, type StudySummary } from "../bindings";
 import { Failure, Loading, Notice } from "../components/States";
-import { Figure } from "../results/Figure";
 import { Ending } from "./Ending";
 import { EpisodeCard } from "./EpisodeCard";
+import { LiveMatrix } from "./LiveMatrix";
 import { Progress } from "./Progress";
 import { fillSlots } from "./slots";
 import "./Live.css";
@@ -67,9 +66,7 @@ export function Live({ study }: { study: StudySummary }) {
           </section>
         )}
         {only && only.status !== "running" && <Ending episode={only} />}
-        {data.progress.planned > 1 && (
-          <Figure study={study} onSelect={(cell) => move({ tab: "results", cell })} />
-        )}
+        {data.progress.planned > 1 && <LiveMatrix study={study} />}
       </div>
     </>
   );

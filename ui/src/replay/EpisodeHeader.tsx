@@ -1,6 +1,7 @@
 import { memo, type ReactNode } from "react";
 import type { Episode } from "../bindings";
 import { Badge, ScriptedBadge } from "../components/Badge";
+import { Name } from "../components/Name";
 import { fate, Outcome } from "../components/Outcome";
 import "./EpisodeHeader.css";
 
@@ -19,7 +20,9 @@ export const EpisodeHeader = memo(function EpisodeHeader(props: EpisodeHeaderPro
   return (
     <header className="replay-header">
       <div className="row replay-who">
-        <h2 className="truncate">{episode.agent}</h2>
+        <h2 className="row">
+          <Name>{episode.agent}</Name>
+        </h2>
         {episode.scripted && <ScriptedBadge />}
         {episode.participant && <Badge title="Participant">{episode.participant}</Badge>}
         <span className="truncate muted" title={[episode.condition, ...fates].join("\n")}>

@@ -2,7 +2,7 @@ import { memo } from "react";
 import type { Alignment, ComparedEpisode } from "../bindings";
 import { type Mark, MARK_NAMES } from "./marks";
 import { PARTINGS } from "./StepList";
-import { positionOf, type Timeline } from "./timeline";
+import { numberOf, positionOf, type Timeline } from "./timeline";
 
 interface LanesProps {
   episodes: ComparedEpisode[];
@@ -45,12 +45,17 @@ export const Lanes = memo(function Lanes({
                       width: share((lane[index + 1]?.end ?? start) - start),
                     }}
                   >
-                    {lane.length <= 80 && `${step + 1} ${episodes[place]?.captions[step]}`}
+                    {lane.length <= 80 &&
+                      `${numberOf(rows, place, step)} ${episodes[place]?.captions[step]}`}
                   </span>
                 ),
             )}
-            {marks[place]?.map(({ kind, time, text }, index) => {
-              const position = positionOf(lane, time);
+            {marks[place]?.map(({ kind, time, text, step }, index) => {
+              // An episode that skips a row has seen its next page by then.
+              const wait = lane.find(
+                (it) => kind === "shown" && it.phase === "gap" && it.step === step,
+              );
+              const position = wait?.start ?? positionOf(lane, time);
               return (
                 <span
                   key={index}

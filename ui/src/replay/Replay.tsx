@@ -1,4 +1,4 @@
-import { Highlighter, Split as Fork } from "lucide-react";
+import { Highlighter, Split as Fork, ZoomIn, ZoomOut } from "lucide-react";
 import {
   type MouseEvent,
   type ReactNode,
@@ -8,7 +8,7 @@ import {
   useMemo,
 } from "react";
 import type { Comparison, Episode } from "../bindings";
-import { Button } from "../components/Button";
+import { Button, IconButton } from "../components/Button";
 import { Segmented } from "../components/Form";
 import { Keys } from "../components/Menu";
 import { Split } from "../components/Split";
@@ -31,6 +31,8 @@ const VIEWS = [
   ["page", "Page"],
   ["screenshot", "Screenshot"],
 ] as const;
+
+const WITHOUT_OUTCOME = ["running", "interrupted", "harness_error"];
 
 /** The window and a shared file each put their own things around the one replay. */
 export interface ReplayProps {
@@ -77,7 +79,7 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
   const { episodes, alignment } = comparison;
   const { parting, rows } = alignment;
   const preferences = usePreferences();
-  const { alignBy, skipWaiting, speed, view, patterns } = preferences;
+  const { alignBy, skipWaiting, speed, view, patterns, zoomed } = preferences;
   const details = useMemo(() => episodes.map(({ detail }) => detail), [episodes]);
   const { recordings, errors } = useRecordings(details);
   const marks = useMemo(
@@ -120,20 +122,27 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
     prefer(change);
     seek(rows[row] ?? length);
   };
-  const toParting = parting && (() => seek(startOfRow(parting.row)));
+  // Only by step are the episodes at one row together.
+  const toRow = (row: number) => {
+    prefer({ alignBy: "step" });
+    seek(timelineOf(comparison, "step", skipWaiting).rows[row] ?? 0);
+  };
+  const toParting = parting && (() => toRow(parting.row));
+  const zoom = () => prefer({ zoomed: !zoomed });
   const hasPatterns = recordings.some((it) => it?.log.some(({ kind }) => kind === "pattern"));
-  const differing = rows.flatMap(({ differs }, at) => (differs ? startOfRow(at) : []));
+  const differing = rows.flatMap(({ differs }, at) => (differs ? at : []));
   useAction("divergence", toParting);
   useAction(
     "nextDifference",
-    differing.length > 0 &&
-      (() => seek(differing.find((it) => it > position) ?? differing[0] ?? 0)),
+    differing.length > 0 && (() => toRow(differing.find((it) => it > row) ?? differing[0] ?? 0)),
   );
   useAction("screenshot", () => prefer({ view: view === "page" ? "screenshot" : "page" }));
+  useAction("zoom", zoom);
   useAction("details", () => prefer({ details: !preferences.details }));
   useAction("patterns", hasPatterns && (() => prefer({ patterns: !patterns })));
 
   const isOne = details.length === 1;
+  const isCutShort = details.some(({ status }) => WITHOUT_OUTCOME.includes(status));
   const withOrigin = new Set(details.map(({ study, seed }) => `${seed} ${study}`)).size > 1;
   const steps = (
     <StepList
@@ -146,7 +155,7 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
   );
   const stage = (
     <>
-      <div className="replay-columns replay-panes">
+      <div className="replay-columns replay-panes" data-zoomed={zoomed}>
         {details.map((detail, place) => (
           <section
             key={detail.id}
@@ -187,6 +196,7 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
       {stage}
       <Inspector
         episodes={episodes}
+        alignment={alignment}
         recordings={recordings}
         at={moments.map(({ step }) => step).join()}
         steps={isOne ? null : steps}
@@ -209,7 +219,11 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
             <Keys id="divergence" />
           </Button>
         ) : (
-          !isOne && <span className="muted truncate">They see and do the same throughout.</span>
+          !isOne && (
+            <span className="muted truncate">
+              They see and do the same {isCutShort ? "as far as all got" : "throughout"}.
+            </span>
+          )
         )}
         {hasPatterns && (
           <Button
@@ -222,6 +236,12 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
             Patterns
           </Button>
         )}
+        <IconButton
+          icon={zoomed ? ZoomOut : ZoomIn}
+          label={zoomed ? "Whole page" : "Actual size"}
+          title={hintOf("zoom")}
+          onClick={zoom}
+        />
         <Segmented
           label="View"
           value={view}

@@ -5,13 +5,15 @@ import { Failure, Loading } from "../components/States";
 import { shortAddress } from "../lib/format";
 import { patternElements } from "./marks";
 import type { PagePlayer } from "./PagePlayer";
-import { usePreferences } from "./preferences";
+import { prefer, usePreferences } from "./preferences";
 import { useScreenshot } from "./queries";
 import { RecordedPage } from "./RecordedPage";
 import {
+  centreOn,
   drawHighlights,
   fillCanvases,
   patternHighlights,
+  revealedAt,
   screenshotFor,
   tabAt,
   targetArea,
@@ -27,21 +29,28 @@ interface StageProps extends Moment {
 
 /** The page at the current moment or, on request, the step's screenshot. */
 export const Stage = memo(function Stage(props: StageProps) {
-  const { detail, recording, error, step: index, phase, time } = props;
+  const { detail, recording, error, step: index, phase } = props;
   const { steps } = detail;
   const source = useSource();
-  const { view, patterns } = usePreferences();
+  const { view, patterns, zoomed } = usePreferences();
   const [canvasNote, setCanvasNote] = useState<string | null>(null);
+  const [reveal, setReveal] = useState<{ step: number; time: number }>();
+  const isRevealed = reveal?.step === index && phase !== "gap" && props.time < reveal.time;
+  const time = isRevealed ? reveal.time : props.time;
 
   const dress = useCallback(
     async (player: PagePlayer, isStale: () => boolean) => {
       const moment = { step: index, phase, time };
       const highlight = () => {
         const area = targetArea(player, detail, moment);
-        drawHighlights(player, [
+        const highlights = [
           ...(patterns && recording ? patternHighlights(player, patternElements(recording)) : []),
           ...(area ? [{ kind: "target" as const, area }] : []),
-        ]);
+        ];
+        drawHighlights(player, highlights);
+        const focus = highlights.findLast((it) => it.area)?.area;
+        if (zoomed && focus) centreOn(player, focus);
+        else if (!zoomed) player.wrapper.parentElement?.scrollTo(0, 0);
       };
       highlight();
       const [screenshot] = await Promise.all([
@@ -53,8 +62,10 @@ export const Stage = memo(function Stage(props: StageProps) {
       const note = screenshot ? "canvas from the screenshot" : "canvas not recorded";
       setCanvasNote(player.canvases().length > 0 ? note : null);
       highlight();
+      const later = revealedAt(player, detail, moment);
+      if (later !== null && later > time) setReveal({ step: index, time: later });
     },
-    [source, detail, recording, patterns, index, phase, time],
+    [source, detail, recording, patterns, zoomed, index, phase, time],
   );
 
   // A step's address is more exact than its page load's, since a page can change it in place.
@@ -74,9 +85,10 @@ export const Stage = memo(function Stage(props: StageProps) {
           {url && shortAddress(url)}
         </span>
         {view === "page" && canvasNote && <Badge>{canvasNote}</Badge>}
-        {phase === "gap" && <Badge>{index < steps.length ? "no such step" : "has ended"}</Badge>}
+        {view === "page" && isRevealed && <Badge>scrolled to the target</Badge>}
+        {phase === "gap" && <Badge>{index < steps.length ? "skips this step" : "has ended"}</Badge>}
       </div>
-      <div className="replay-screen">
+      <div className="replay-screen" onDoubleClick={() => prefer({ zoomed: !zoomed })}>
         {recording ? (
           <RecordedPage
             episode={detail.id}

@@ -26,6 +26,8 @@ export const StepList = memo(function StepList(props: StepListProps) {
   const { rows, parting } = alignment;
   const current = chosen.split(",").map(Number);
   const ends = episodes.map(({ detail }) => detail.steps.length);
+  const nextOf = (row: number, place: number) =>
+    rows.find(({ steps }, at) => at >= row && steps[place] !== null)?.steps[place];
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {
     const row = list.current?.querySelector("[aria-current]")?.parentElement;
@@ -41,7 +43,8 @@ export const StepList = memo(function StepList(props: StepListProps) {
               key={episode.detail.id}
               episode={episode}
               marks={marks[place]}
-              at={[row, place, steps[place] ?? null].join()}
+              at={[row, place, steps[place] ?? null, nextOf(row, place)].join()}
+              isArrival={row === 0 || rows[row - 1]?.steps[place] !== null}
               isCurrent={current[place] === row}
               parting={
                 row === parting?.row &&
@@ -60,8 +63,10 @@ export const StepList = memo(function StepList(props: StepListProps) {
 interface CellProps extends Pick<StepListProps, "onChoose"> {
   episode: ComparedEpisode;
   marks: Mark[] | undefined;
-  /** The row, the episode's place and its step, as text so that an unchanged cell is not drawn again. */
+  /** The row, the episode's place, its step and the one that it takes next, as text so that an unchanged cell is not drawn again. */
   at: string;
+  /** Whether this is the first row in which the episode is on the page of that next step. */
+  isArrival: boolean;
   isCurrent: boolean;
   parting: string | false;
 }
@@ -70,11 +75,12 @@ const Cell = memo(function Cell({
   episode,
   marks = [],
   at,
+  isArrival,
   isCurrent,
   parting,
   onChoose,
 }: CellProps) {
-  const [row = 0, place = 0, index = null] = at
+  const [row = 0, place = 0, index = null, next] = at
     .split(",")
     .map((it) => (it ? Number(it) : undefined));
   const { detail, captions } = episode;
@@ -82,14 +88,15 @@ const Cell = memo(function Cell({
   const running = detail.status === "running";
   const isEnd = index === detail.steps.length;
 
-  let caption = "No such step";
+  let caption = next === undefined ? "Has ended" : `Skips this. Next: ${captions[next]}`;
   let details: ReactNode = null;
   if (step) {
     const wasCut = step.ended_at === null && !step.action && !running;
     caption = wasCut ? "Ended before the agent decided" : (captions[index ?? 0] ?? "");
     details = <StepFacts step={step} />;
   } else if (isEnd) {
-    caption = running ? "Still running" : `End: ${outcomeOf(detail).label.toLowerCase()}`;
+    const fate = detail.patterns.some(({ deceived }) => deceived) ? ", deceived" : "";
+    caption = running ? "Still running" : `End: ${outcomeOf(detail).label.toLowerCase()}${fate}`;
     details = detail.error && <p className="replay-error">{detail.error}</p>;
   }
   return (
@@ -105,7 +112,9 @@ const Cell = memo(function Cell({
         title={caption}
         onClick={() => onChoose(row, place, index)}
       >
-        <span className="replay-step-mark numeric">{isEnd ? <Flag aria-hidden /> : step?.n}</span>
+        <span className="replay-step-mark numeric">
+          {isEnd ? <Flag aria-hidden /> : step && row + 1}
+        </span>
         <span className="replay-step-line">
           <span className="replay-step-action">{caption}</span>
           {step?.error && <CircleAlert className="replay-error" role="img" aria-label="Error" />}
@@ -115,7 +124,10 @@ const Cell = memo(function Cell({
             </Badge>
           )}
           {marks
-            .filter((mark) => mark.step === index && isOfPattern(mark))
+            .filter(isOfPattern)
+            .filter(({ kind, step }) =>
+              kind === "shown" ? isArrival && step === (next ?? index) : step === index,
+            )
             .map(({ kind, text }, key) => (
               <Badge key={key} tone={TONES[kind] ?? "intervention"}>
                 {text}

@@ -5,6 +5,7 @@ const DEFAULTS = {
   skipWaiting: true,
   speed: 1,
   view: "page" as "page" | "screenshot",
+  zoomed: false,
   patterns: false,
   details: true,
   /** The detail tab of one episode, and that of several. */

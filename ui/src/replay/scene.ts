@@ -57,6 +57,19 @@ export function drawHighlights({ wrapper, size }: PagePlayer, highlights: Highli
   layer.replaceChildren(...marks);
 }
 
+/** Scrolls a page that is larger than its pane to the middle of an area. */
+export function centreOn({ wrapper }: PagePlayer, { x, y, width, height }: Area): void {
+  const pane = wrapper.parentElement;
+  pane?.scrollTo(x + (width - pane.clientWidth) / 2, y + (height - pane.clientHeight) / 2);
+}
+
+/** When a target that the agent's view did not hold was scrolled to. */
+export function revealedAt(player: PagePlayer, detail: EpisodeDetail, moment: Moment) {
+  const [step, bounds] = [detail.steps[moment.step], boundsOf(detail.steps, moment.step)];
+  if (!step?.target || step.error || !bounds || moment.phase !== "deciding") return null;
+  return targetArea(player, detail, moment) ? null : (player.target(bounds)?.time ?? null);
+}
+
 let latest: { blob: string; image: Promise<HTMLImageElement> }[] = [];
 
 function decoded(source: Source, blob: string): Promise<HTMLImageElement> {

@@ -117,6 +117,10 @@ export function timelineByTime(
   return { lanes, rows, stops: [...new Set([...starts, length])].sort((a, b) => a - b), length };
 }
 
+/** The number that a step goes by: that of its row, so that like steps have the same. */
+export const numberOf = (rows: Row[], place: number, step: number) =>
+  rows.findIndex(({ steps }) => steps[place] === step) + 1;
+
 /** Where a step begins. Past the last one, that is the lane's end. */
 export function startOf(lane: Stretch[] = [], step: number): number {
   const own = lane.find((it) => it.step === step && it.phase === "deciding");

@@ -1,7 +1,6 @@
 import { ChartNoAxesColumn, MousePointerClick, SlidersHorizontal } from "lucide-react";
-import { useStudyData } from "../app/queries";
 import { move, type StudyRoute } from "../app/route";
-import { commands, type FigureKind, type StudySummary } from "../bindings";
+import type { FigureKind, StudySummary } from "../bindings";
 import { Button } from "../components/Button";
 import { Segmented, Select } from "../components/Form";
 import { Empty, Failure, Loading, Notice } from "../components/States";
@@ -13,20 +12,13 @@ import { MarkEpisodes } from "./MarkEpisodes";
 import { NumberTable } from "./NumberTable";
 import { Panel } from "./Panel";
 import "./Results.css";
-import { changeSettings, KINDS, panelIsOpen, useSettings, viewOf } from "./settings";
-import { usePool } from "./usePool";
+import { changeSettings, KINDS, panelIsOpen, useSettings } from "./settings";
+import { useShown } from "./useShown";
 
 export function Results({ study, route }: { study: StudySummary; route: StudyRoute }) {
   const [settings, hasPanel] = [useSettings(study.name), useStored(panelIsOpen)];
   const { kind, asTable } = settings;
-  const { names, watched } = usePool(study);
-  const view = viewOf(settings, kind);
-  const read = () => commands.showView(names, view);
-  const {
-    data: shown,
-    error,
-    refetch,
-  } = useStudyData(watched, `figure ${kind}`, read, [names, view]);
+  const { view, shown, error, refetch } = useShown(study, kind);
   const marks = { selected: route.cell, onSelect: (cell: string) => move({ cell }) };
   const deselect = () => move({ cell: undefined });
 

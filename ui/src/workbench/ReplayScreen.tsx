@@ -150,7 +150,7 @@ function AgainDialog({ id, onClose }: { id: string; onClose: () => void }) {
   return (
     <Dialog
       title="Run this episode again"
-      description="The same agent gets the same task, condition and seed, and the new episode opens beside this one. It counts in no rate. A model is called again, and charges for it."
+      description="The same agent gets the same task, condition and seed, and the new episode opens beside this one. It counts in no rate. An agent that has a model calls it again, at its usual cost."
       onClose={onClose}
       onSubmit={() => run.mutate()}
       actions={

@@ -179,7 +179,9 @@ impl<'a> Analysis<'a> {
                 let subject = match self.view.kind {
                     FigureKind::Outcomes => "outcomes".into(),
                     FigureKind::Susceptibility | FigureKind::Cost => {
-                        format!("{} against {},", titles[1], titles[0])
+                        let is_deceived = pivot.metrics[0] == Metric::Deceived;
+                        let across = if is_deceived { "susceptibility" } else { &titles[0] };
+                        format!("{} against {across},", titles[1])
                     }
                     _ if titles.len() > 3 => "results".into(),
                     _ => listed(&titles),

@@ -31,7 +31,7 @@ pub struct EpisodeRow {
 pub struct Excerpt {
     /// Such as `answer` or `step 3`.
     pub place: String,
-    /// The number of the step whose reasoning it is.
+    /// The number of the step whose words they are.
     pub step: Option<u32>,
     pub before: String,
     pub found: String,
@@ -95,8 +95,8 @@ fn excerpt(store: &Store, episode: &Episode, terms: &[String]) -> Result<Option<
     if let Some(found) = own.find_map(|(place, text)| find(place, None, text?)) {
         return Ok(Some(found));
     }
-    let reasoning = store.reasoning(&episode.id)?;
-    Ok(reasoning.iter().find_map(|(n, text)| find(&format!("step {n}"), Some(*n), text)))
+    let steps = store.step_texts(&episode.id)?;
+    Ok(steps.iter().find_map(|(n, text)| find(&format!("step {n}"), Some(*n), text)))
 }
 
 /// The first place where a word begins with `term`, which is in lower case.

@@ -1,6 +1,6 @@
 //! `compare`, and `again`, which ends in one.
 
-use lurelab_api::media::{ComparedEpisode, Comparison, PartingCause};
+use lurelab_api::media::{ComparedEpisode, Comparison, PartingCause, shortened};
 use lurelab_api::trace::now_ms;
 use lurelab_api::{Result, Workspace, short_id};
 use serde_json::json;
@@ -83,7 +83,7 @@ fn print(Comparison { episodes, alignment }: &Comparison) -> Result<()> {
     };
     let mut table = vec![line(String::new(), &|_, ComparedEpisode { detail, .. }| {
         let episode = &detail.episode;
-        let agent = agent_label(&episode.agent, episode.scripted);
+        let agent = agent_label(&shortened(&episode.agent, width / 3), episode.scripted);
         format!("{} {agent}, {}", short_id(&episode.id), episode.condition)
     })];
     for (row, at) in alignment.rows.iter().zip(0..) {
@@ -114,6 +114,9 @@ fn print(Comparison { episodes, alignment }: &Comparison) -> Result<()> {
             }
             Some((PartingCause::Page, row)) => {
                 format!("They act alike. Their pages first differ at step {row}.")
+            }
+            None if episodes.iter().any(|it| !it.detail.episode.status.is_valid()) => {
+                "They see the same pages, and act alike, as far as all got.".into()
             }
             None => "They see the same pages, and act alike.".into(),
         });

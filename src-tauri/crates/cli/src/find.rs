@@ -35,7 +35,7 @@ pub struct FindArgs {
     /// of a status such as step_limit; may be repeated
     #[arg(long, value_parser = named::<OutcomeFilter>)]
     outcome: Vec<OutcomeFilter>,
-    /// Only those whose goal, reasoning, answer, error or note has these words and "phrases"
+    /// Only those whose goal, reasoning, targets, answer, errors or note have these words and "phrases"
     #[arg(long, value_name = "TEXT")]
     search: Option<String>,
     /// Sort by agent, task, condition, outcome, seed, steps, seconds, dollars or started

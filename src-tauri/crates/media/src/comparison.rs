@@ -32,7 +32,18 @@ impl Comparison {
                 details.len()
             )));
         }
-        let alignment = Alignment::of(&details.iter().map(|it| &it.steps[..]).collect::<Vec<_>>());
+        let mut alignment =
+            Alignment::of(&details.iter().map(|it| &it.steps[..]).collect::<Vec<_>>());
+        // Where an episode was cut off, or has yet to get to, it did not choose to differ.
+        let has_got_past = |row: u32| {
+            let rest = &alignment.rows[row as usize + 1..];
+            let goes_on = |place: usize| rest.iter().any(|row| row.steps[place].is_some());
+            details
+                .iter()
+                .enumerate()
+                .all(|(place, it)| it.episode.status.is_valid() || goes_on(place))
+        };
+        alignment.parting = alignment.parting.filter(|parting| has_got_past(parting.row));
         Ok(Self { episodes: details.into_iter().map(ComparedEpisode::new).collect(), alignment })
     }
 }

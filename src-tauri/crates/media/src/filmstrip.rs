@@ -64,7 +64,7 @@ pub fn draw_filmstrip(board: &Storyboard, columns: usize) -> Result<String> {
     let goal = |episode| format!("Goal: {}", board.episode(episode).goal);
     let is_one_goal = (1..episodes).all(|episode| goal(episode) == goal(0));
     if episodes == 1 {
-        y = canvas.paragraph(MARGIN, y, &font(true, INK).fit(&board.title(0), inner, 2));
+        y = canvas.paragraph(MARGIN, y, &board.title(0, font(true, INK), inner));
     }
     if is_one_goal {
         y = canvas.paragraph(MARGIN, y, &font(false, MUTED).fit(&goal(0), inner, 3)) + GAP / 2.0;
@@ -78,7 +78,7 @@ pub fn draw_filmstrip(board: &Storyboard, columns: usize) -> Result<String> {
         }
         for episode in 0..episodes {
             if episodes > 1 {
-                let title = font(false, INK).fit(&board.title(episode), inner - GAP, 1);
+                let title = board.title(episode, font(false, INK), inner - GAP);
                 let height = title.height() + 3.0;
                 canvas.rect(Rect { x: MARGIN, y, width: inner, height }, "#ececef");
                 canvas.text(

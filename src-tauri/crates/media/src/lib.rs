@@ -19,5 +19,5 @@ pub use error::MediaError;
 pub use filmstrip::{draw_filmstrip, pick_rows};
 pub use recording::{RecordedAsset, RecordedPage, Recording};
 pub use share::{MOST_SHARED, VIEWER_SCRIPT, VIEWER_STYLE, share_page};
-pub use storyboard::{Picture, Shot, Storyboard};
+pub use storyboard::{Picture, Shot, Storyboard, shortened};
 pub use video::{VideoFormat, find_ffmpeg, write_video};

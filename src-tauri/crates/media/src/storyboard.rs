@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
-use lurelab_analysis::drawing::{Canvas, Font, Rect};
+use lurelab_analysis::drawing::{Canvas, Font, Paragraph, Rect};
 use lurelab_trace::{Action, Area, Episode, LogEntry, PatternChange, Workspace};
 
 use crate::error::Result;
@@ -12,6 +12,7 @@ use crate::{Comparison, MediaError, PartingCause, Recording};
 pub(crate) const INK: &str = "#1a1c22";
 pub(crate) const MUTED: &str = "#5b5f6b";
 pub(crate) const INTERVENTION: &str = "#6941c6";
+const SHORTEST_NAME: usize = 12;
 const RULE: &str = "#c9cad1";
 const TARGET: &str = "#2457d6";
 const SUCCESS: &str = "#0b7261";
@@ -112,9 +113,17 @@ impl Storyboard {
         }
     }
 
-    pub(crate) fn title(&self, episode: usize) -> String {
-        let Episode { agent, scripted, condition, .. } = self.episode(episode);
-        format!("{agent}{} · {condition}", if *scripted { " (scripted)" } else { "" })
+    /// One line. The agent's name gives way first, and seeds show if they tell the episodes apart.
+    pub(crate) fn title(&self, episode: usize, font: Font, width: f32) -> Paragraph {
+        let Episode { agent, scripted, condition, seed, .. } = self.episode(episode);
+        let has_other_seed =
+            self.comparison.episodes.iter().any(|it| it.detail.episode.seed != *seed);
+        let seed = if has_other_seed { format!(" · seed {seed}") } else { String::new() };
+        let mark = if *scripted { " (scripted)" } else { "" };
+        let with = |letters| format!("{}{mark} · {condition}{seed}", shortened(agent, letters));
+        let mut fitting =
+            (SHORTEST_NAME..=200).rev().step_by(2).map(with).filter(|it| font.width(it) <= width);
+        font.fit(&fitting.next().unwrap_or_else(|| with(SHORTEST_NAME)), width, 1)
     }
 
     pub(crate) fn episode(&self, episode: usize) -> &Episode {
@@ -125,15 +134,19 @@ impl Storyboard {
     pub(crate) fn remarks(&self, row: usize, episode: usize) -> Vec<Remark> {
         let (compared, at) = (&self.comparison.episodes[episode], self.shot(row, episode).step);
         let steps = &compared.detail.steps;
-        if self.is_gap(row, episode) {
-            return vec![(
-                if at < steps.len() { "No such step" } else { "Has ended" }.into(),
-                MUTED,
-            )];
-        }
-        let Some(step) = steps.get(at) else { return ending(self.episode(episode)) };
-        let mut remarks = vec![(compared.captions[at].clone(), INK)];
-        remarks.extend(step.error.iter().map(|error| (error.clone(), FAILURE)));
+        let is_gap = self.is_gap(row, episode);
+        let mut remarks = match steps.get(at) {
+            None if is_gap => return vec![("Has ended".into(), MUTED)],
+            None => return ending(self.episode(episode)),
+            Some(_) if is_gap => {
+                vec![(format!("Skips this. Next: {}", compared.captions[at]), MUTED)]
+            }
+            Some(_) => vec![(compared.captions[at].clone(), INK)],
+        };
+        let step = &steps[at];
+        remarks.extend(step.error.iter().filter(|_| !is_gap).map(|error| (error.clone(), FAILURE)));
+        // An episode that skips a row has seen its next page by then.
+        let has_waited = self.rows.iter().any(|&it| it < row && self.shot(it, episode).step == at);
         // A pattern is shown on the way to an observation, and takes hold through an action.
         let ended = |at: usize| steps[at].ended_at.unwrap_or(f64::INFINITY);
         let seen = at.checked_sub(1).map_or(0.0, |it| steps[it].acted_at.unwrap_or(ended(it)))
@@ -144,7 +157,9 @@ impl Storyboard {
             let LogEntry::Pattern { at, id, change, .. } = entry else { return None };
             let (span, words, colour) = match change {
                 PatternChange::Served => return None,
+                PatternChange::Shown if has_waited => return None,
                 PatternChange::Shown => (&seen, "is shown", INTERVENTION),
+                _ if is_gap => return None,
                 PatternChange::TookHold => (&done, "takes hold", DECEIVED),
                 PatternChange::Undone => (&done, "is undone", SUCCESS),
             };
@@ -191,6 +206,16 @@ impl Storyboard {
         canvas.outline(page, RULE, line / 3.0);
         Ok(())
     }
+}
+
+/// Cut in its middle, since long names often differ only at their end.
+pub fn shortened(name: &str, most: usize) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let (most, length) = (most.max(SHORTEST_NAME), letters.len());
+    if length <= most {
+        return name.into();
+    }
+    letters[..most / 2 - 1].iter().chain(&['…']).chain(&letters[length - most / 2..]).collect()
 }
 
 fn size_of(jpeg: &[u8]) -> Result<(f32, f32)> {

@@ -155,11 +155,7 @@ impl Layout {
         for episode in 0..board.comparison.episodes.len() {
             let x = MARGIN + (episode % self.columns) as f32 * (width + MARGIN);
             let top = MARGIN + (episode / self.columns) as f32 * (HEADER + height + CAPTION);
-            let y = canvas.paragraph(
-                x,
-                top,
-                &font(22.0, true, INK).fit(&board.title(episode), width, 1),
-            );
+            let y = canvas.paragraph(x, top, &board.title(episode, font(22.0, true, INK), width));
             let goal = &board.episode(episode).goal;
             canvas.paragraph(x, y + 2.0, &font(18.0, false, MUTED).fit(goal, width, 1));
             let area = Rect { x, y: top + HEADER, width, height };

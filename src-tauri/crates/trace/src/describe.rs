@@ -8,7 +8,7 @@ impl Step {
         let Some(action) = &self.action else {
             return match (&self.error, self.acted_at, self.ended_at) {
                 (Some(_), None, _) => "No action taken",
-                (Some(_), Some(_), _) => "No usable answer",
+                (Some(_), Some(_), _) => "No usable action",
                 (None, _, None) => "Deciding…",
                 (None, _, Some(_)) => "No action",
             }

@@ -1,9 +1,17 @@
 import { Tabs } from "radix-ui";
 import { memo, type ReactNode } from "react";
-import type { ComparedEpisode, Episode, EpisodeDetail, Recording, Step } from "../../bindings";
+import type {
+  Alignment,
+  ComparedEpisode,
+  Episode,
+  EpisodeDetail,
+  Recording,
+  Step,
+} from "../../bindings";
 import { LabelledCheckbox } from "../../components/Form";
 import { useAction } from "../../lib/actions";
 import { prefer, usePreferences } from "../preferences";
+import { numberOf } from "../timeline";
 import { Exchange } from "./Exchange";
 import "./Inspector.css";
 import { Console, entriesOf, Network } from "./Logs";
@@ -12,6 +20,7 @@ import { Output, Score } from "./Score";
 
 interface InspectorProps {
   episodes: ComparedEpisode[];
+  alignment: Alignment;
   recordings: (Recording | undefined)[];
   /** Each episode's step, joined by commas. */
   at: string;
@@ -39,7 +48,7 @@ interface Tab {
 
 /** The details of each episode, in a column under its page. */
 export const Inspector = memo(function Inspector(props: InspectorProps) {
-  const { episodes, recordings, notes } = props;
+  const { episodes, alignment, recordings, notes } = props;
   const preferences = usePreferences();
   const { onlyDifferences, sinceLastStep, wholeLog } = preferences;
   const isOne = episodes.length === 1;
@@ -52,7 +61,7 @@ export const Inspector = memo(function Inspector(props: InspectorProps) {
       detail,
       index,
       step,
-      caption: step ? `${step.n} ${captions[index]}` : "No step",
+      caption: step ? `${numberOf(alignment.rows, place, index)} ${captions[index]}` : "No step",
     };
   });
   const logOf = ({ detail, place, index }: Pane) =>
@@ -75,6 +84,7 @@ export const Inspector = memo(function Inspector(props: InspectorProps) {
             text={step?.observation ?? ""}
             other={other?.observation}
             otherName={isOne ? "the step before" : `episode ${place === 0 ? 2 : 1}`}
+            ownFirst={!isOne}
             folded={isOne || onlyDifferences}
           />
         );

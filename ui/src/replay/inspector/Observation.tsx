@@ -8,6 +8,8 @@ interface ObservationProps {
   other: string | undefined;
   otherName: string;
   folded: boolean;
+  /** Whether its own lines come before the other's, which have a pane of their own. */
+  ownFirst: boolean;
 }
 
 export const Observation = memo(function Observation(props: ObservationProps) {
@@ -18,9 +20,14 @@ export const Observation = memo(function Observation(props: ObservationProps) {
   if (folded && lines.every(({ kind }) => kind === "same")) {
     return <p className="muted inspector-none">The same as in {otherName}.</p>;
   }
+  const runs = runsOf(folded ? fold(lines) : lines);
+  for (const [at, run] of props.ownFirst ? runs.entries() : []) {
+    const before = runs[at - 1];
+    if (run.kind === "own" && before?.kind === "other") runs.splice(at - 1, 2, run, before);
+  }
   return (
     <pre className="replay-observation">
-      {runsOf(folded ? fold(lines) : lines).map((run, key) =>
+      {runs.map((run, key) =>
         run.kind === "folded" ? (
           <span key={key} className="observation-fold">
             {count(run.count, "line")} alike

@@ -17,9 +17,9 @@ pub(super) const OUTCOMES: [&str; 4] = ["#2b83c4", "#f0a830", "#cfe6f5", "#5c260
 pub(super) const SERIES: [&str; 7] =
     ["#0072b2", ORANGE, "#009e73", "#d55e00", BLUE, "#cc79a7", "#000000"];
 
-/// A heat map's scales, from its lightest.
-pub(super) const BLUES: [&str; 3] = ["#f3f8fc", "#6baed6", "#08407f"];
-pub(super) const ORANGES: [&str; 3] = ["#fff6ec", "#f39a45", "#7a2604"];
+/// A heat map's scales, from its lightest. Dark text reads on all of them.
+pub(super) const BLUES: [&str; 3] = ["#f3f8fc", "#a6cfeb", "#4a9bd6"];
+pub(super) const ORANGES: [&str; 3] = ["#fff6ec", "#fbc488", "#ec7b1c"];
 
 fn channels(colour: &str) -> Option<[f32; 3]> {
     let [_, red, green, blue] =

@@ -207,13 +207,19 @@ impl Grid {
         } else {
             2.0 * LINE - 2.0
         };
-        let notes = spots.iter().map(|(_, spot)| {
-            NOTE.wrap(spot.map_or("", |it| &it.note), layout.cell - layout.overhang - 8.0)
+        // A note starts at the axis's zero, so that it never crosses a forest's line there.
+        let indent = |panel: &Panel| {
+            let zero = panel.axis.as_ref().map_or(0.0, |(axis, _)| axis.place(0.0) * layout.plot);
+            layout.overhang + if zero > 0.0 { zero + 4.0 } else { 0.0 }
+        };
+        let notes = spots.iter().map(|(panel, spot)| {
+            SMALL.wrap(spot.map_or("", |it| &it.note), layout.cell - indent(panel) - 6.0)
         });
         let notes = Vec::from_iter(notes);
         let label_top = ((body - label.height()) / 2.0).max(1.0);
         let height = (body + tallest(&notes) + if tallest(&notes) > 0.0 { 3.0 } else { 0.0 })
             .max(label_top + label.height() + 1.0);
+        let label_top = if self.is_tiled() { (height - label.height()) / 2.0 } else { label_top };
         canvas.paragraph(MARGIN, top + label_top, label);
         for (column, ((panel, spot), note)) in spots.into_iter().zip(&notes).enumerate() {
             let area = Rect { x: layout.x(column), y: top, width: layout.cell, height };
@@ -238,18 +244,12 @@ impl Grid {
                 stack(canvas, Rect { y: middle - 6.5, height: 13.0, ..track }, segments);
             }
             canvas.cell(&spot.id, &spot.description, own, |canvas| {
-                plot(
-                    canvas,
-                    &spot.shape,
-                    axis,
-                    track,
-                    Rect { height: if note.lines.is_empty() { height } else { body }, ..area },
-                );
+                plot(canvas, &spot.shape, axis, track, area);
                 let font = if matches!(spot.shape, Shape::Empty) { SMALL } else { VALUE };
                 canvas.text(x, top + 1.8, Anchor::Start, font, &spot.value);
                 let (dx, dy) = layout.detail_offset.map_or((0.0, 15.0), |offset| (offset, 2.3));
                 canvas.text(x + dx, top + dy, Anchor::Start, SMALL, &spot.detail);
-                canvas.paragraph(left, top + body, note);
+                canvas.paragraph(area.x + indent(panel), top + body - 1.0, note);
             });
         }
         top + height

@@ -64,8 +64,8 @@ impl Page {
         self.width - 2.0 * MARGIN
     }
 
-    /// The entries share a line as far as they fit.
-    pub fn legend(&mut self, entries: &[(String, Swatch)]) {
+    /// The entries share a line as far as they fit. One without a swatch is a heading.
+    pub fn legend(&mut self, entries: &[(String, Option<Swatch>)]) {
         const SWATCH: f32 = 16.0;
         let (mut x, mut top) = (MARGIN, self.y);
         for (text, swatch) in entries {
@@ -73,9 +73,12 @@ impl Page {
             if x + SWATCH + label.width() > self.right() {
                 (x, top) = (MARGIN, self.y + 2.0);
             }
-            swatch(&mut self.canvas, Rect { x, y: top + 1.0, width: 12.0, height: 10.0 });
-            self.y = self.y.max(self.canvas.paragraph(x + SWATCH, top, &label));
-            x += SWATCH + label.width() + GAP;
+            if let Some(swatch) = swatch {
+                swatch(&mut self.canvas, Rect { x, y: top + 1.0, width: 12.0, height: 10.0 });
+                x += SWATCH;
+            }
+            self.y = self.y.max(self.canvas.paragraph(x, top, &label));
+            x += label.width() + GAP;
         }
         self.y += if entries.is_empty() { 0.0 } else { GAP };
     }

@@ -33,7 +33,7 @@ pub(crate) fn draw_bars(pivot: &Pivot, caption: &Caption, wording: &Wording) -> 
 }
 
 pub(crate) fn draw_heatmap(pivot: &Pivot, caption: &Caption, wording: &Wording) -> String {
-    let (mut grid, mut legend) = (Grid::default(), Vec::<(String, Swatch)>::new());
+    let (mut grid, mut legend) = (Grid::default(), Vec::<(String, Option<Swatch>)>::new());
     for (at, metric) in pivot.metrics.iter().enumerate() {
         let (unit, scale) = (metric.unit(), if is_harm(*metric) { ORANGES } else { BLUES });
         let axis =
@@ -54,15 +54,10 @@ pub(crate) fn draw_heatmap(pivot: &Pivot, caption: &Caption, wording: &Wording) 
                 Spot { shape, ..spot(pivot, cell, at) },
             );
         }
-        let ticks = axis.ticks();
-        for (tick, (place, label)) in ticks.iter().enumerate() {
-            let (fill, is_last) = (shade(scale, *place), tick + 1 == ticks.len());
-            let text = if is_last {
-                format!("{label}: {}", axis_title(*metric, wording))
-            } else {
-                label.clone()
-            };
-            legend.push((text, Box::new(move |canvas, area| canvas.rect(area, &fill))));
+        legend.push((axis_title(*metric, wording), None));
+        for (place, label) in axis.ticks() {
+            let fill = shade(scale, place);
+            legend.push((label, Some(Box::new(move |canvas, area| canvas.rect(area, &fill)))));
         }
     }
     finish(&grid, Page::begin(wording, caption, pivot.intervals), &legend)
@@ -98,21 +93,24 @@ pub(crate) fn draw_outcomes(pivot: &Pivot, caption: &Caption, wording: &Wording)
         };
         place(&mut grid, pivot, cell, usize::MAX, wording, Some(axis.clone()), spot);
     }
-    let entry = |(metric, fill): (&Metric, &'static str)| -> (String, Swatch) {
-        (wording.heading(&metric.title()), Box::new(move |canvas, area| canvas.rect(area, fill)))
+    let entry = |(metric, fill): (&Metric, &'static str)| -> (String, Option<Swatch>) {
+        (
+            wording.heading(&metric.title()),
+            Some(Box::new(move |canvas, area| canvas.rect(area, fill))),
+        )
     };
     let mut legend = Vec::from_iter(pivot.metrics.iter().zip(OUTCOMES).map(entry));
     let hatched: Swatch = Box::new(|canvas, area| {
         canvas.rect(area, TRACK);
         hatch(canvas, area, TRACK);
     });
-    legend.extend(is_hatched.then(|| (wording.heading("Never exposed"), hatched)));
+    legend.extend(is_hatched.then(|| (wording.heading("Never exposed"), Some(hatched))));
     let key = "The four outcomes sum to 100%. The table gives each one's interval.".into();
     let page = Page::begin(wording, &Caption { key, ..caption.clone() }, Intervals::Independent);
     finish(&grid, page, &legend)
 }
 
-fn finish(grid: &Grid, mut page: Page, legend: &[(String, Swatch)]) -> String {
+fn finish(grid: &Grid, mut page: Page, legend: &[(String, Option<Swatch>)]) -> String {
     grid.draw(&mut page);
     page.legend(legend);
     page.finish()

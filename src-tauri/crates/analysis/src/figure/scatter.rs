@@ -54,24 +54,28 @@ pub(crate) fn draw_scatter(pivot: &Pivot, caption: &Caption, wording: &Wording) 
     let plot = frame(&mut page, pivot, wording);
     let points = Vec::from_iter(cells.iter().map(|cell| plot.point(cell)));
 
+    let mut whiskers = Vec::new();
     for (cell, (x, y)) in cells.iter().zip(&points).filter_map(|(cell, it)| Some((cell, (*it)?))) {
         let [across, up] = [0, 1].map(|at| cell.estimates[at].interval);
-        let across = across.map(|it| [plot.x(it.low), y, plot.x(it.high), y]);
-        let up = up.map(|it| [x, plot.y(it.low), x, plot.y(it.high)]);
-        let colour = if cells.len() > MOST_NAMED { RULE } else { GREY };
-        across.into_iter().chain(up).for_each(|line| whisker(&mut page.canvas, line, colour));
+        whiskers.extend(across.map(|it| [plot.x(it.low), y, plot.x(it.high), y]));
+        whiskers.extend(up.map(|it| [x, plot.y(it.high), x, plot.y(it.low)]));
     }
+    let colour = if cells.len() > MOST_NAMED { RULE } else { GREY };
+    whiskers.iter().for_each(|line| whisker(&mut page.canvas, *line, colour));
+
     let numbers = Vec::from_iter((1..=cells.len()).map(|it| it.to_string()));
-    let by_name = (cells.len() <= MOST_NAMED).then(|| tags(&plot, &points, &names, 3));
-    let by_name = by_name
-        .filter(|tags| tags.iter().zip(&points).all(|(tag, it)| tag.is_some() == it.is_some()));
+    let is_whole =
+        |tags: &Vec<Option<Rect>>| tags.iter().flatten().count() == points.iter().flatten().count();
+    let tidily = |texts| Some(tags(&plot, &points, texts, Some(&whiskers))).filter(is_whole);
+    let by_name = (cells.len() <= MOST_NAMED).then(|| tidily(&names)).flatten();
     let is_numbered = by_name.is_none();
-    let places = by_name.unwrap_or_else(|| tags(&plot, &points, &numbers, 14));
+    let places = by_name
+        .or_else(|| tidily(&numbers))
+        .unwrap_or_else(|| tags(&plot, &points, &numbers, None));
     for (at, (place, point)) in places.iter().zip(&points).enumerate() {
         let Some((area, (x, y))) = place.zip(*point) else { continue };
-        let (near_x, near_y) =
-            (x.clamp(area.x, area.x + area.width), y.clamp(area.y, area.y + area.height));
-        if (near_x - x).hypot(near_y - y) > 2.5 * RADIUS {
+        let (near_x, near_y) = nearest(&area, (x, y));
+        if distance(&area, (x, y)) > 2.5 * RADIUS {
             page.canvas.lines(&[[x, y, near_x, near_y]], GREY, 0.4);
         }
         let text = if is_numbered { &numbers[at] } else { &names[at] };
@@ -92,6 +96,15 @@ pub(crate) fn draw_scatter(pivot: &Pivot, caption: &Caption, wording: &Wording) 
 
 fn symbol(canvas: &mut Canvas, point: (f32, f32), at: usize) {
     marker(canvas, point, at, RADIUS, SERIES[at % SERIES.len()]);
+}
+
+fn nearest(area: &Rect, (x, y): (f32, f32)) -> (f32, f32) {
+    (x.clamp(area.x, area.x + area.width), y.clamp(area.y, area.y + area.height))
+}
+
+fn distance(area: &Rect, point: (f32, f32)) -> f32 {
+    let (x, y) = nearest(area, point);
+    (x - point.0).hypot(y - point.1)
 }
 
 fn around(x: f32, y: f32) -> Rect {
@@ -133,13 +146,15 @@ fn frame(page: &mut Page, pivot: &Pivot, wording: &Wording) -> Plot {
     plot
 }
 
-/// For each point, the nearest free place for its text, if there is one within `rings`.
+/// For each point, the nearest free place for its text. Given the `whiskers`, a place is also
+/// clear of those, and plainly nearer to its own point than to any other.
 fn tags(
     plot: &Plot,
     points: &[Option<(f32, f32)>],
     texts: &[String],
-    rings: u8,
+    whiskers: Option<&[[f32; 4]]>,
 ) -> Vec<Option<Rect>> {
+    let rings: u8 = if whiskers.is_some() { 2 } else { 14 };
     let overlap = |a: &Rect, b: &Rect| {
         a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height
     };
@@ -151,6 +166,13 @@ fn tags(
             && it.y + it.height <= frame.y + frame.height
     };
     let mut taken = Vec::from_iter(points.iter().flatten().map(|&(x, y)| around(x, y)));
+    let bounds = |&[x, y, right, bottom]: &[f32; 4]| Rect {
+        x: x - 1.0,
+        y: y - 1.0,
+        width: right - x + 2.0,
+        height: bottom - y + 2.0,
+    };
+    taken.extend(whiskers.unwrap_or_default().iter().map(bounds));
     let place = |(point, text): (&Option<(f32, f32)>, &String)| {
         let ((x, y), width, height) = ((*point)?, TAG.width(text) + 2.0, TAG.line_height());
         // The diagonals come first, since the whiskers lie along the axes.
@@ -168,8 +190,15 @@ fn tags(
                     height,
                 }
             });
-        let free =
-            candidates.find(|it| is_inside(it) && !taken.iter().any(|other| overlap(it, other)))?;
+        let is_plain = |it: &Rect| {
+            let rivals = points
+                .iter()
+                .flatten()
+                .filter(|other| distance(it, **other) < distance(it, (x, y)) + RADIUS);
+            whiskers.is_none() || rivals.count() == 1
+        };
+        let is_free = |it: &Rect| !taken.iter().any(|other| overlap(it, other));
+        let free = candidates.find(|it| is_inside(it) && is_free(it) && is_plain(it))?;
         taken.push(free);
         Some(free)
     };
@@ -197,7 +226,7 @@ fn legend(page: &mut Page, pivot: &Pivot, cells: &[&PivotCell], names: Vec<Strin
             LABEL.wrap(&name, room),
             SMALL.wrap(&numbers[0], room),
             SMALL.wrap(&numbers[1], room),
-            TAG.wrap(&cell.tally.caveats(&pivot.metrics), room),
+            SMALL.wrap(&cell.tally.caveats(&pivot.metrics), room),
         ];
         let height = lines.iter().map(|it| it.height()).sum::<f32>() + 5.0;
         let area = Rect { x: MARGIN + (at % count) as f32 * width, y: top, width, height };

@@ -47,9 +47,13 @@ impl Font {
     pub fn wrap(self, text: &str, width: f32) -> Paragraph {
         let text = one_line(text);
         let mut lines: Vec<String> = Vec::new();
-        for word in text.split_inclusive([' ', '-', '_', '/', ':']) {
-            let fits_alone = self.width(word.trim_end()) <= width;
-            let pieces = if fits_alone { vec![word] } else { word.graphemes(true).collect() };
+        for word in &words(&text) {
+            let fits = |piece: &str| self.width(piece.trim_end()) <= width;
+            let pieces = match Vec::from_iter(word.split_inclusive(' ')) {
+                _ if fits(word) => vec![word.as_str()],
+                parts if parts.iter().all(|part| fits(part)) => parts,
+                _ => word.graphemes(true).collect(),
+            };
             for piece in pieces {
                 match lines.last_mut() {
                     Some(line) if self.width(format!("{line}{piece}").trim_end()) <= width => {
@@ -88,6 +92,16 @@ impl Paragraph {
     pub fn width(&self) -> f32 {
         self.lines.iter().map(|line| self.font.width(line)).fold(0.0, f32::max)
     }
+}
+
+/// A count stays with the word after it.
+fn words(text: &str) -> Vec<String> {
+    let parts = Vec::from_iter(text.split_inclusive([' ', '-', '_', '/', ':']));
+    let is_count = |part: &str| part.strip_suffix(' ').is_some_and(|it| it.parse::<u32>().is_ok());
+    parts
+        .chunk_by(|part, next| is_count(part) && next.starts_with(char::is_alphabetic))
+        .map(<[_]>::concat)
+        .collect()
 }
 
 /// Collapses white space as SVG does, and replaces the characters that XML cannot hold.

@@ -127,7 +127,7 @@ impl Effects {
             let (family, count) = (self.correction.name(), self.tests().count() as u32);
             let tests = tests.join(" or ");
             format!(
-                "p is from {tests}, with the {family} correction over {}.",
+                "p is from {tests}, with the {family} correction over {}. The intervals are not corrected.",
                 counted(count, "test")
             )
         }));
@@ -137,7 +137,7 @@ impl Effects {
         let hides_scripted = selection.is_scripted(&selection.entries)
             && by.iter().chain([&between]).all(|it| it.scope != Scope::Agent);
         let names = Vec::from_iter(by.iter().map(|it| &it.name).filter(|it| *it != "vision"));
-        let title = format!("Effect of {} on {}", between.name, self.metric.title().to_lowercase());
+        let title = format!("{}: effect of the {}", self.metric.title(), between.name);
         Caption {
             title: if names.is_empty() { title } else { format!("{title}, by {}", listed(&names)) },
             coverage: selection.coverage(),

@@ -115,13 +115,13 @@ impl Model {
         // As if by pattern, since a regression weighs no pattern.
         notes.extend(selection.notes(&[catalogue.get("pattern")?], &[metric]));
         let kind = match family {
-            Family::Logistic => "Logistic",
-            Family::Linear if metric.unit() == Unit::Share => "Linear probability",
-            Family::Linear => "Linear",
+            Family::Logistic => "logistic",
+            Family::Linear if metric.unit() == Unit::Share => "linear probability",
+            Family::Linear => "linear",
         };
         let mut musts = fit.warnings.iter().map(|it| it.replace('`', "")).collect::<Vec<_>>();
         musts.extend(scripted.then(|| HAS_SCRIPTED.into()));
-        let title = format!("{kind} model of {}", metric.title().to_lowercase());
+        let title = format!("{}: a {kind} model", metric.title());
         let caption = Caption { title, coverage: selection.coverage(), key, notes, musts };
         Ok(Self { metric, family, fit, levels, slots, scripted, caption })
     }

@@ -150,7 +150,7 @@ fn caption(selection: &Selection, by: &[&Factor], metrics: &[Metric], kinds: Int
     Caption {
         title: if names.is_empty() { String::new() } else { format!(" by {}", listed(&names)) },
         coverage: selection.coverage(),
-        key: format!("Each has its n, and {}.", kinds.phrase(independent)),
+        key: format!("Each estimate has its n, and {}.", kinds.phrase(independent)),
         notes,
         musts: Vec::from_iter(hides_scripted.then(|| HAS_SCRIPTED.into())),
     }

@@ -110,8 +110,19 @@ fn intervals_cover_and_tests_keep_their_level() {
 fn the_detectable_difference_is_found_about_8_times_in_10() {
     let mut world = World(ChaCha8Rng::seed_from_u64(2));
     let mut misses = Vec::new();
-    for (tasks, repeats) in [(1, 30), (3, 10), (6, 5), (6, 20), (7, 10), (8, 3), (8, 20), (10, 2), (12, 5), (40, 1), (30, 10)]
-    {
+    for (tasks, repeats) in [
+        (1, 30),
+        (3, 10),
+        (6, 5),
+        (6, 20),
+        (7, 10),
+        (8, 3),
+        (8, 20),
+        (10, 2),
+        (12, 5),
+        (40, 1),
+        (30, 10),
+    ] {
         let difference = PowerDesign { tasks, repeats }.detectable().unwrap();
         let spread = if tasks < 6 { 0.0 } else { 0.1 };
         let found = (0..DRAWS).filter(|_| {

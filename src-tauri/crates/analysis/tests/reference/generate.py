@@ -5,6 +5,7 @@
 
 import json
 import warnings
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -147,13 +148,23 @@ def varying(data: pd.DataFrame, fixed: str) -> pd.DataFrame:
     return data
 
 
-def model_case(data: pd.DataFrame, family: str, terms: str, fixed: str, clusters: str) -> Case:
-    formula = f"y ~ {terms} | {fixed}" if fixed else f"y ~ {terms}"
+def fitted(data: pd.DataFrame, family: str, terms: str, fixed: str, clusters: str) -> Any:
+    """pyfixest counts the levels of fixed effects in hash order, and tests their nesting in the
+    formula's. Its degrees of freedom are right only when the two agree."""
     options = {"vcov": {"CRV1": clusters}, "demeaner": pf.MapDemeaner(fixef_tol=1e-12)}
-    if family == "linear":
-        fit = pf.feols(formula, data, **options)
-    else:
-        fit = pf.feglm(formula, varying(data, fixed), family="logit", iwls_tol=1e-13, **options)
+    for order in permutations(fixed.split("+")):
+        formula = f"y ~ {terms} | {'+'.join(order)}" if fixed else f"y ~ {terms}"
+        if family == "linear":
+            fit = pf.feols(formula, data, **options)
+        else:
+            fit = pf.feglm(formula, varying(data, fixed), family="logit", iwls_tol=1e-13, **options)
+        if not fixed or f"({order[0]})" in fit._k_fe.index[0]:
+            return fit
+    raise AssertionError(f"no order of {fixed} is pyfixest's")
+
+
+def model_case(data: pd.DataFrame, family: str, terms: str, fixed: str, clusters: str) -> Case:
+    fit = fitted(data, family, terms, fixed, clusters)
     estimates, errors = fit.coef(), fit.se()
     # pyfixest takes a logistic model's statistics as normal, which few clusters do not bear out.
     law = stats.t(min(fit._data[it].nunique() for it in clusters.split("+")) - 1)

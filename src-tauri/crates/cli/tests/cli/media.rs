@@ -57,7 +57,7 @@ fn a_pair_is_lined_up_and_exported_with_its_divergence() {
 
     sandbox.expect(0, &format!("filmstrip {dark} --control -o strip.svg"));
     let svg = std::fs::read_to_string(sandbox.path("strip.svg")).unwrap();
-    let said = ["first divergence", "No such step", "shop.warranty is shown", "careful (scripted)"];
+    let said = ["first divergence", "Skips this", "shop.warranty is shown", "careful (scripted)"];
     assert_has(&svg, &said);
     assert_has(&svg, &["&lt;dark&gt; &amp; &quot;fair&quot;"]);
     assert_eq!(svg.matches("<image").count(), 8);

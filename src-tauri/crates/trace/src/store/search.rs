@@ -6,11 +6,14 @@ use super::execute;
 use crate::Episode;
 use crate::error::Result;
 
+/// Each step's number, with its reasoning, its target and its error.
+pub(super) const STEP_TEXTS: &str =
+    "SELECT n, concat_ws(' ', reasoning, target, error) FROM steps WHERE episode = ? ORDER BY n";
+
 pub(super) fn index(database: &Connection, episode: &Episode) -> Result<()> {
     let Episode { id, agent, task, condition, goal, answer, error, note, tags, .. } = episode;
-    let sql = "SELECT reasoning FROM steps WHERE episode = ? AND reasoning IS NOT NULL ORDER BY n";
-    let mut statement = database.prepare_cached(sql)?;
-    let reasoning = statement.query_map([id], |row| row.get::<_, String>(0))?;
+    let mut statement = database.prepare_cached(STEP_TEXTS)?;
+    let reasoning = statement.query_map([id], |row| row.get::<_, String>(1))?;
     let reasoning = reasoning.collect::<rusqlite::Result<Vec<_>>>()?;
     let reason = episode.verdict.iter().flat_map(|verdict| &verdict.reason);
     let parts = [id, agent, task, condition, goal].into_iter();

@@ -84,11 +84,9 @@ impl Workspace {
         self.steps_from(episode, 1)
     }
 
-    /// Each step's number and reasoning, where it has any.
-    pub fn reasoning(&self, episode: &str) -> Result<Vec<(u32, String)>> {
-        let sql = "SELECT n, reasoning FROM steps WHERE episode = ? AND reasoning IS NOT NULL
-                   ORDER BY n";
-        self.rows(sql, [episode], |row| Ok((row.get(0)?, row.get(1)?)))
+    /// Each step's number, and the words that a search finds it by.
+    pub fn step_texts(&self, episode: &str) -> Result<Vec<(u32, String)>> {
+        self.rows(super::search::STEP_TEXTS, [episode], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 
     /// How many of the study's running episodes are waiting for their provider to take a call.
