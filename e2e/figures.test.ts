@@ -59,7 +59,7 @@ test("pooling adds pairs, and the table leads to the episodes of both studies", 
   await app.press("Table");
   await expect
     .poll(() => app.texts(".number-table tr[aria-current]"))
-    .toEqual([expect.stringMatching(/^shop.warranty 2 1 100 0 \+100 \[/)]);
+    .toEqual([expect.stringMatching(/^shop.warranty 2 1 100 100 0 \[−65, \+65\]/)]);
   await app.click(".number-table td button");
   await expect.poll(listed).toHaveLength(4);
   await app.picture("figure table");

@@ -202,8 +202,11 @@ test("a target that the agent's view did not hold is scrolled to, at actual size
   await app.fill("Search episodes", "far down");
   await expect.poll(() => app.text(".episode-rows mark")).toBe("Far");
   await app.click(".episode-rows .episode-row");
+  await app.press("Page");
   const target = () => {
-    const [pane, mark] = [".recorded-page", ".recorded-target"].map((it) => document.querySelector(it)?.getBoundingClientRect());
+    const [pane, mark] = [".recorded-page", ".recorded-target"].map((it) =>
+      document.querySelector(it)?.getBoundingClientRect(),
+    );
     return pane && mark && mark.right <= pane.right && mark.bottom <= pane.bottom ? mark.width : 0;
   };
   await expect.poll(() => app.inPage(target)).toBeGreaterThan(0);

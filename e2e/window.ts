@@ -251,7 +251,10 @@ export const nativeWindow = async (title: string) =>
 
 /** It comes after the page, and moves whatever is at the window's lower edge. */
 async function expectMenuBar(driver: WebDriver): Promise<void> {
-  const { stdout } = await execute("xdotool", ["getwindowgeometry", await nativeWindow("^Lurelab$")]);
+  const { stdout } = await execute("xdotool", [
+    "getwindowgeometry",
+    await nativeWindow("^Lurelab$"),
+  ]);
   const height = Number(/Geometry: \d+x(\d+)/.exec(stdout)?.[1]);
   expect(await driver.executeScript("return innerHeight")).toBeLessThan(height);
 }

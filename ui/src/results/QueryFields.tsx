@@ -75,23 +75,22 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
       )}
       {is("forest") && (
         <>
-          <div className="row">
-            <Choice
-              label="Compare"
-              value={between}
-              options={same(shown.factors.filter(({ pairs }) => pairs).map(({ name }) => name))}
-              onChange={(between) => onChange({ between, against: null, by: null, across: null })}
-            />
-            <Choice
-              label="Against"
-              value={query.against ?? shown.query.against ?? ""}
-              options={[
-                ["", between === "arm" ? "neutral, else off" : "each other"],
-                ...same(shown.factors.find(({ name }) => name === between)?.levels ?? []),
-              ]}
-              onChange={(against) => onChange({ against: against || null })}
-            />
-          </div>
+          <Choice
+            label="Compare"
+            value={between}
+            options={same(shown.factors.filter(({ pairs }) => pairs).map(({ name }) => name))}
+            onChange={(between) => onChange({ between, against: null, by: null, across: null })}
+          />
+          <Choice
+            label="Against"
+            value={query.against ?? shown.query.against ?? ""}
+            options={[
+              ["", between === "arm" ? "neutral, else off" : "each other"],
+              ...same(shown.factors.find(({ name }) => name === between)?.levels ?? []),
+            ]}
+            onChange={(against) => onChange({ against: against || null })}
+          />
+
           <Choice
             label="Correction"
             value={query.correction}

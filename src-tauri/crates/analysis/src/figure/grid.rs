@@ -16,7 +16,7 @@ use crate::stats::Interval;
 const LINE: f32 = 16.0;
 const BAR: f32 = 10.0;
 const LEAST_PLOT: f32 = 72.0;
-/// With less left to the plot, a spot's two texts go one under the other.
+/// With less left to the plot than this, or than they take, a spot's two texts go one under the other.
 const ROOMY_PLOT: f32 = 95.0;
 const LEAST_TILE: f32 = 56.0;
 /// Of the page's width.
@@ -124,7 +124,8 @@ impl Grid {
         let count = blocks(self.panels.len(), fitting).next().map_or(1, |block| block.len());
         let cell = (room - labels) / count as f32;
         let inline = value + 4.0 + detail;
-        let is_inline = self.is_tiled() || value == 0.0 || cell - beside_plot(inline) >= ROOMY_PLOT;
+        let is_inline =
+            self.is_tiled() || value == 0.0 || cell - beside_plot(inline) >= ROOMY_PLOT.max(inline);
         let plot =
             (cell - beside_plot(if is_inline { inline } else { value.max(detail) })).max(GAP);
         Layout {

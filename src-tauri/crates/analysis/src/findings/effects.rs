@@ -156,8 +156,9 @@ impl Effects {
         let smallest = self.correction.adjust(&best).into_iter().reduce(f64::min)?;
         (smallest > 0.05).then(|| {
             format!(
-                "No result could give a corrected p below {}, so a large p here is no sign of no \
-                 effect. Make fewer comparisons, or add tasks (under {ENOUGH_TASKS} tasks, repeats).",
+                "These episodes are too few for any result to reach p < 0.05 (the least corrected p \
+                 is {}), so a large p is no sign of no effect. Add tasks, or with under \
+                 {ENOUGH_TASKS} tasks add repeats, or make fewer comparisons.",
                 p_value(smallest)
             )
         })
