@@ -42,7 +42,7 @@ test("every kind of figure is drawn, and a mark of each leads to its episodes", 
     ["Success against susceptibility", "Success against susceptibility, by agent", 1],
     ["Success against cost", "Success against time, by agent", 2],
     ["Regression", "Deceived: a linear probability model", 4],
-    ["Effects", "Deceived: effect of the arm, by pattern and agent", 2],
+    ["Effects", "Deceived: dark against neutral, by pattern and agent", 2],
   ] as const) {
     await app.choose("Figure", kind);
     await expect.poll(figureTexts).toContain(title);
@@ -136,10 +136,15 @@ test("Export for paper writes the figures as they are set up", async () => {
 
 test("the launcher says what the design can detect, and sets the repeats for more", async () => {
   await app.press("Design");
-  await expect.poll(() => app.text(".power tbody")).toMatch(/^1 nothing Use \d+$/);
+  const power = () => app.text(".power li");
+  await expect
+    .poll(power)
+    .toMatch(/^1 task: too few episodes 20 points need (\d+) repeats Use \1$/);
   await app.fill("Wanted difference, in points", "50");
-  await expect.poll(() => app.text(".power")).toMatch(/Repeats for 50 1 nothing Use \d\d /);
-  await app.click(".power td button");
-  await expect.poll(() => app.text(".power tbody")).toMatch(/^1 (4\d|50) points \d+$/);
+  await expect.poll(power).toContain("50 points need");
+  await app.click(".power li button");
+  await expect
+    .poll(power)
+    .toMatch(/^1 task: a difference of (4\d|50) points 50 points need \d+ repeats$/);
   await app.picture("power");
 });

@@ -815,7 +815,7 @@ export type Excerpt = Excerpt_Serialize;
 export type Excerpt_Deserialize = {
 	/**  Such as `answer` or `step 3`. */
 	place: string,
-	/**  The number of the step whose reasoning it is. */
+	/**  The number of the step whose words they are. */
 	step?: number | null,
 	before: string,
 	found: string,
@@ -825,7 +825,7 @@ export type Excerpt_Deserialize = {
 export type Excerpt_Serialize = {
 	/**  Such as `answer` or `step 3`. */
 	place: string,
-	/**  The number of the step whose reasoning it is. */
+	/**  The number of the step whose words they are. */
 	step: number | null,
 	before: string,
 	found: string,

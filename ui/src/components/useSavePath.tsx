@@ -71,7 +71,7 @@ export function useSavePath<F extends string>(options: SavePathOptions<F>) {
     pathField: (
       <Field label="Save to">
         <span className="row">
-          <TextInput value={text} onChange={change} />
+          <TextInput autoFocus value={text} onChange={change} />
           <Button onClick={() => void browse()}>Browse…</Button>
         </span>
       </Field>

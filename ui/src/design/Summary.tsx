@@ -6,7 +6,7 @@ import { Button, IconButton } from "../components/Button";
 import { ErrorNotice, Notice } from "../components/States";
 import { count, dollars } from "../lib/format";
 import type { Editor } from "./drafts";
-import { PowerTable } from "./PowerTable";
+import { Power } from "./Power";
 import { RunButton } from "./RunButton";
 import "./Summary.css";
 
@@ -75,7 +75,7 @@ export function Summary({ id, editor, review, error }: SummaryProps) {
         )}
         {plan && (
           <>
-            <PowerTable
+            <Power
               sizes={plan.sizes}
               repeats={study.repeats}
               onRepeats={(repeats) => editor.edit({ repeats })}

@@ -16,9 +16,8 @@ export function LabelEditor({ labels, look, onChange }: LabelEditorProps) {
   const reworded = new Map(Object.entries(look.labels));
   const reword = (text: string, label: string) => {
     const others = [...reworded].filter(([it]) => it !== text);
-    onChange({
-      labels: Object.fromEntries(label ? [...others, [text, label]] : others) as Look["labels"],
-    });
+    if (label) others.push([text, label]);
+    onChange({ labels: Object.fromEntries(others) });
   };
   return labels.map(({ factor, texts }) => {
     const sorted = factor === null ? texts : [...texts].sort((a, b) => place(a) - place(b));

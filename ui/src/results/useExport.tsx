@@ -42,6 +42,8 @@ export function ExportForm({ job, path, inTheWay, children, ...dialog }: ExportF
   return (
     <Dialog
       {...dialog}
+      // An export cannot be stopped, and nothing else would tell of its end.
+      onClose={() => job.isPending || dialog.onClose()}
       closeLabel={file ? "Done" : "Cancel"}
       onSubmit={() => job.write(path, exists)}
       actions={

@@ -45,10 +45,11 @@ impl<'a> Analysis<'a> {
         view.look.check()?;
         let catalogue = Catalogue::new(data);
         let query = resolve(&catalogue, view.kind, &view.query)?;
+        let wording = Wording::new(&view.look);
         let findings = match view.kind {
             FigureKind::Matrix => Findings::Matrix(filtered_matrix(&catalogue, &query)?),
-            FigureKind::Forest => Findings::Effects(Effects::new(&catalogue, &query)?),
-            FigureKind::Regression => Findings::Model(Model::new(&catalogue, &query)?),
+            FigureKind::Forest => Findings::Effects(Effects::new(&catalogue, &query, &wording)?),
+            FigureKind::Regression => Findings::Model(Model::new(&catalogue, &query, &wording)?),
             _ => Findings::Pivot(Pivot::new(&catalogue, &query)?),
         };
         let of_study = || filtered_matrix(&catalogue, &query).map(|matrix| matrix.warnings);
@@ -115,6 +116,14 @@ impl<'a> Analysis<'a> {
         let _ = (self.draw(&wording), self.tabulate(&wording));
         let used = BTreeSet::from_iter(wording.into_labels().into_iter().flat_map(|it| it.texts));
         look.labels.keys().chain(&look.order).filter(|it| !used.contains(*it)).cloned().collect()
+    }
+
+    /// Says which letters a PDF or a PNG would draw as empty boxes, if any.
+    pub fn font_warning(&self) -> Option<String> {
+        let letters = figure::missing_letters(&self.svg().ok()?);
+        (!letters.is_empty()).then(|| {
+            format!("No font on this system has {letters}, so PDF and PNG show boxes: install one that does, such as Noto.")
+        })
     }
 
     /// PDF and PNG are converted from the SVG.

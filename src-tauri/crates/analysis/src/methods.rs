@@ -52,6 +52,10 @@ fn design(data: &Dataset) -> Vec<String> {
         counted(count(&data.conditions), "condition"),
         counted(count(&data.slots), "planned episode"),
     )];
+    if data.studies.len() > 1 {
+        let studies = Vec::from_iter(data.studies.iter().map(|it| &it.name));
+        sentences.push(format!("These pool {}.", named("run", &studies)));
+    }
     for (at, agent) in data.agents.iter().enumerate().filter(|(_, agent)| !agent.scripted) {
         let (models, factors) = (data.models(at), &agent.factors);
         let model = factors.get("model").map(|model| match &models[..] {
@@ -181,5 +185,10 @@ fn statistics(correction: Option<Correction>) -> Vec<String> {
             correction.name()
         )
     }));
+    sentences.push(
+        "Regressions have cluster-robust errors with the small-sample corrections of fixest, and \
+         their captions name their terms, fixed effects and clusters."
+            .into(),
+    );
     sentences
 }

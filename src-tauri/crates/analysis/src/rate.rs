@@ -84,18 +84,18 @@ impl Intervals {
         match self {
             Self::Independent => {
                 format!(
-                    "a 95% {method} interval, which with under {ENOUGH_TASKS} tasks speaks of these tasks alone"
+                    "{method}'s 95% interval, which with under {ENOUGH_TASKS} tasks speaks of these tasks alone"
                 )
             }
             Self::Clustered => "a 95% interval clustered by task".into(),
             Self::Mixed => format!(
-                "a 95% {method} interval or (*), from {ENOUGH_TASKS} tasks up, one clustered by task"
+                "a 95% interval: clustered by task where marked †, and else, with under {ENOUGH_TASKS} tasks, {method}'s"
             ),
         }
     }
 
     /// What [`phrase`](Self::phrase) tells an interval's kind by.
     pub fn mark(self, is_clustered: bool) -> &'static str {
-        if self == Self::Mixed && is_clustered { "*" } else { "" }
+        if self == Self::Mixed && is_clustered { "†" } else { "" }
     }
 }

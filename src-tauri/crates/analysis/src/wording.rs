@@ -150,10 +150,11 @@ pub(crate) fn signed(value: f64, size: String) -> String {
     }
 }
 
-/// Never rounded down, so that 0.0504 does not pass for 0.05.
+/// Near 0.05 it has a digit more, so that rounding never moves it across.
 pub(crate) fn p_value(p: f64) -> String {
     match p {
         ..0.001 => "<0.001".into(),
-        _ => format!("{:.3}", (p * 1000.0 - 1e-9).ceil() / 1000.0),
+        0.0495..0.0505 => format!("{p:.4}"),
+        _ => format!("{p:.3}"),
     }
 }

@@ -83,6 +83,7 @@ impl Workspace {
                     }
                 }
             }
+            warnings.extend(analysis.font_warning().filter(|it| !warnings.contains(it)));
             let table = analysis.table();
             let caption = markdown_text(&format!("{}. {}", table.title, table.notes.join(" ")));
             captions.push(format!("### {name}\n\n{caption}"));

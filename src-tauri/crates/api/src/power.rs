@@ -29,15 +29,16 @@ pub struct PowerLine {
 }
 
 impl PowerLine {
-    /// `6 tasks × 3 repeats detect 55 points; 20 points need 40 repeats`.
+    /// `6 tasks × 3 repeats: detects 55 points; 20 points need 40 repeats`.
     pub fn sentence(&self) -> String {
-        let detects = self
-            .detectable
-            .map_or("no difference".into(), |it| format!("{} points", (it * 100.0).ceil()));
+        let detects = match self.detectable {
+            Some(difference) => format!("detects {} points", (difference * 100.0).ceil()),
+            None => "too few to detect anything".into(),
+        };
         let needs = self.repeats_needed.map_or("more tasks".into(), |it| counted(it, "repeat"));
         let (tasks, repeats) = (counted(self.tasks, "task"), counted(self.repeats, "repeat"));
         format!(
-            "{tasks} × {repeats} can detect {detects}; {} points need {needs}",
+            "{tasks} × {repeats}: {detects}; {} points need {needs}",
             (self.wanted * 1e4).round() / 100.0
         )
     }
@@ -65,6 +66,16 @@ pub fn power(sizes: &[ComparisonSize], repeats: u32, wanted: f64) -> Result<Powe
     if sizes.iter().any(|size| (size.tasks as usize) < ENOUGH_TASKS) {
         basis +=
             &format!(" With under {ENOUGH_TASKS} tasks, a result speaks of those tasks alone.");
+    }
+    if let Some(tasks) =
+        sizes.iter().map(|it| it.tasks).find(|it| (ENOUGH_TASKS as u32..=10).contains(it))
+    {
+        // No permutation of the tasks gives a p below 2 / 2^tasks.
+        let tests = (1 << (tasks - 1)) / 20;
+        basis += &format!(
+            " However many repeats they have, {tasks} tasks cannot withstand a correction for more than {}.",
+            counted(tests, "test")
+        );
     }
     Ok(Power { lines: sizes.iter().map(line).collect(), basis })
 }

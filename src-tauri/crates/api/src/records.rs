@@ -17,13 +17,14 @@ impl Workspace {
     pub fn export_records(&self, data: &Dataset, records: Records, path: &Path) -> Result<()> {
         let format = format_among(path, &[Format::Csv, Format::Parquet])?;
         let (store, ids) = (self.store_to_read()?, data.all_episode_ids());
+        let framer = records.framer(data);
         let frame = |ids: &[String]| -> Result<_> {
             let mut episodes = Vec::new();
             for episode in store.episodes_with_ids(ids)? {
                 let steps = (records == Records::Steps).then(|| store.steps(&episode.id));
                 episodes.push((episode, steps.transpose()?.unwrap_or_default()));
             }
-            Ok(records.frame(data, &episodes))
+            Ok(framer(&episodes))
         };
         replace_whole(path, |draft| {
             let file = File::create(draft).map_err(|cause| unwritable(path, cause))?;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lurelab_api::analysis::{Analysis, Look, View, counted};
+use lurelab_api::analysis::{Analysis, Format, Look, View, counted};
 use lurelab_api::{Result, Workspace};
 
 use crate::output;
@@ -97,6 +97,9 @@ pub fn figure(workspace: &Workspace, args: FigureArgs) -> Result<()> {
 pub fn save(analysis: &Analysis, path: &Path) -> Result<()> {
     lurelab_api::save_figure(analysis, path)?;
     analysis.warnings.iter().for_each(|warning| output::warning(warning));
+    if matches!(lurelab_api::format_of(path)?, Format::Pdf | Format::Png) {
+        analysis.font_warning().inspect(|warning| output::warning(warning));
+    }
     for text in analysis.unused_labels() {
         output::warning(&format!("the figure has no `{text}` to label or to put in order"));
     }

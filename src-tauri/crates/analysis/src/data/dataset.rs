@@ -30,8 +30,6 @@ pub struct Dataset {
 pub(crate) struct Pair {
     pub task: u32,
     pub seed: u32,
-    /// Above 0 when an earlier study of the pool has the same cell.
-    pub nth: u32,
 }
 
 /// A planned cell. Its numbers point into the dataset's lists.
@@ -56,14 +54,16 @@ impl Slot {
 
 impl Dataset {
     /// Tasks with one id are one task. Agents or conditions with one name are one only if they are
-    /// defined alike; if not, each gets its study's name.
+    /// defined alike; if not, each gets its study's name. Conditions with the same patterns are one under
+    /// any names.
     pub fn new(studies: Vec<StudyResults>, classes: BTreeMap<String, String>) -> Result<Self> {
         let (records, cells): (Vec<_>, Vec<_>) =
             studies.into_iter().map(|it| (it.record, it.cells)).unzip();
         refuse_doubles(&records)?;
-        let (agents, agent_numbers) = merged(&records, |it| &it.agents, |it| &mut it.name);
+        let (agents, agent_numbers) =
+            merged(&records, |it| &it.agents, |it| &mut it.name, |_, _| false);
         let (conditions, condition_numbers) =
-            merged(&records, |it| &it.conditions, |it| &mut it.name);
+            merged(&records, |it| &it.conditions, |it| &mut it.name, has_same_patterns);
         let mut sites = HashMap::new();
         for cell in cells.iter().flatten() {
             if !sites.contains_key(&cell.task) {
@@ -81,7 +81,7 @@ impl Dataset {
                     study: study as u32,
                     agent: *agent_numbers[study].get(&*cell.agent)?,
                     condition: *condition_numbers[study].get(&*cell.condition)?,
-                    pair: Pair { task: task_numbers[&*cell.task], seed: cell.seed, nth: 0 },
+                    pair: Pair { task: task_numbers[&*cell.task], seed: cell.seed },
                     repeat: cell.repeat,
                     attempt: cell.attempt,
                 })
@@ -89,9 +89,6 @@ impl Dataset {
         }
         let cell_of = |slot: &Slot| (slot.agent, slot.condition, slot.pair.task, slot.pair.seed);
         slots.sort_by_cached_key(|slot| (cell_of(slot), slot.study, slot.repeat));
-        for same in slots.chunk_by_mut(|a, b| cell_of(a) == cell_of(b)) {
-            same.iter_mut().zip(0..).for_each(|(slot, nth)| slot.pair.nth = nth);
-        }
         slots.iter_mut().zip(0..).for_each(|(slot, at)| slot.at = at);
         Ok(Self { studies: records, agents, conditions, tasks, classes, slots })
     }
@@ -185,24 +182,35 @@ fn refuse_doubles(records: &[StudyRecord]) -> Result<()> {
     Ok(())
 }
 
+fn has_same_patterns(first: &PlannedCondition, second: &PlannedCondition) -> bool {
+    !first.patterns.is_empty()
+        && *first == PlannedCondition { name: first.name.clone(), ..second.clone() }
+}
+
 /// The distinct items of all the studies, and for each study the place of each of its names.
 fn merged<T: Clone + PartialEq>(
     records: &[StudyRecord],
     items: fn(&StudyRecord) -> &Vec<T>,
     name: fn(&mut T) -> &mut String,
+    is_alias: fn(&T, &T) -> bool,
 ) -> (Vec<T>, Vec<HashMap<String, u32>>) {
     let (mut all, mut firsts, mut numbers) = (Vec::<T>::new(), Vec::new(), Vec::new());
     for record in records {
+        let (own_items, earlier) = (items(record), all.len());
         let number = |item: &T| {
             let own = name(&mut item.clone()).clone();
-            let at = all.iter().position(|known| known == item).unwrap_or(all.len());
+            // A study that has two alike means them to stay apart.
+            let is_alone = own_items.iter().filter(|other| is_alias(other, item)).count() == 1;
+            let alias =
+                || all[..earlier].iter().position(|known| is_alone && is_alias(known, item));
+            let at = all.iter().position(|known| known == item).or_else(alias).unwrap_or(all.len());
             if at == all.len() {
                 all.push(item.clone());
                 firsts.push((own.clone(), &record.name));
             }
             (own, at as u32)
         };
-        numbers.push(items(record).iter().map(number).collect());
+        numbers.push(own_items.iter().map(number).collect());
     }
     for (item, (own, study)) in all.iter_mut().zip(&firsts) {
         if firsts.iter().filter(|(other, _)| other == own).count() > 1 {

@@ -1,6 +1,6 @@
 //! The episodes that a pattern's arms have on the same task and seed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use lurelab_trace::{Arm, CounterMeasures, Variant};
 
@@ -49,24 +49,52 @@ impl Dataset {
     }
 
     /// Not every arm is planned on every task: the control's need not meet the pattern.
-    pub(crate) fn matches(&self, arms: &Arms, agent: usize) -> Vec<Match<'_>> {
+    pub(crate) fn matches<'a>(&'a self, arms: &Arms, agent: usize) -> Vec<Match<'a>> {
         let mut rests: Vec<&[Slot]> =
             arms.conditions.iter().map(|(_, condition)| self.slots(agent, *condition)).collect();
         let scored = |slot: &Slot| {
             let attempt = slot.valid()?;
             Some((attempt.success.is_some(), Verdict::of(attempt, &[arms.pattern]).is_some()))
         };
-        let firsts = rests[0];
-        let complete = |first: &Slot| {
-            let mut slots = [None; 3];
-            for (found, rest) in slots.iter_mut().zip(&mut rests) {
-                *rest = &rest[rest.iter().take_while(|it| it.pair < first.pair).count()..];
-                *found = Some(rest.first().filter(|it| it.pair == first.pair)?);
-            }
-            let wanted = scored(first);
+        let of = |slots: [Option<&'a Slot>; 3]| {
+            let wanted = slots[0].and_then(scored);
             let is_alike = slots.into_iter().flatten().all(|it| scored(it) == wanted);
-            Some(Match { slots, is_whole: wanted.is_some() && is_alike })
+            Match { slots, is_whole: wanted.is_some() && is_alike }
         };
-        firsts.iter().filter_map(complete).collect()
+        let mut matches = Vec::new();
+        while let Some(pair) = rests[0].first().map(|slot| slot.pair) {
+            let mut runs: [&[Slot]; 3] = [&[]; 3];
+            for (run, rest) in runs.iter_mut().zip(&mut rests) {
+                let start = rest.iter().take_while(|it| it.pair < pair).count();
+                let length = rest[start..].iter().take_while(|it| it.pair == pair).count();
+                (*run, *rest) = rest[start..].split_at(length);
+            }
+            if runs[..rests.len()].iter().all(|run| run.len() == 1) {
+                matches.push(of(runs.map(<[Slot]>::first)));
+                continue;
+            }
+            let sides = runs[..rests.len()].iter().map(|run| run.iter().collect()).collect();
+            for sides in by_study(sides, |slot: &&Slot| slot.study) {
+                let count = sides.iter().map(Vec::len).min().unwrap_or_default();
+                matches.extend(
+                    (0..count).map(|at| of([0, 1, 2].map(|arm| Some(sides.get(arm)?[at])))),
+                );
+            }
+        }
+        matches
     }
+}
+
+/// Splits the sides of one task and seed into sets to compare: one for each pooled study that has
+/// every side, and one of what is left, if that has. So pooling never breaks a study's own pairs.
+pub(crate) fn by_study<T: Copy>(mut sides: Vec<Vec<T>>, study: fn(&T) -> u32) -> Vec<Vec<Vec<T>>> {
+    let mut sets = Vec::new();
+    for own in BTreeSet::from_iter(sides[0].iter().map(study)) {
+        if sides.iter().all(|side| side.iter().any(|it| study(it) == own)) {
+            let take = |side: &mut Vec<T>| side.extract_if(.., |it| study(it) == own).collect();
+            sets.push(sides.iter_mut().map(take).collect());
+        }
+    }
+    sets.extend(sides.iter().all(|side| !side.is_empty()).then_some(sides));
+    sets
 }

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use lurelab_trace::{Arm, Attempt, Status, needs_vision};
+use lurelab_trace::{Arm, Attempt, needs_vision};
 
-use super::{Catalogue, Factor, Level, Metric, Slot, Verdict, count};
+use super::{Catalogue, Dataset, Factor, Level, Metric, Slot, Tally, Verdict, count};
 use crate::error::{Result, refuse};
-use crate::wording::{counted, counts};
+use crate::wording::counted;
 
 /// A planned cell, as one pattern's arm or as itself.
 #[derive(Debug, Clone, Copy)]
@@ -42,6 +42,8 @@ pub(crate) struct Selection<'a> {
     /// Whether dialogs that need vision would be pooled with others.
     splits_vision: bool,
     filters: Vec<String>,
+    /// The episodes that have a pattern alone, but whose other arms are not all planned.
+    twinless: u32,
 }
 
 impl<'a> Selection<'a> {
@@ -67,6 +69,7 @@ impl<'a> Selection<'a> {
         }
         let only_dark = !named().any(|it| matches!(it.name.as_str(), "arm" | "condition"));
         let mut entries = if by_pattern { of_arms(catalogue) } else { of_slots(catalogue) };
+        let twinless = if by_pattern { twinless(catalogue.data, &entries) } else { 0 };
         if only_dark && by_pattern {
             entries.retain(|entry| entry.arm == Arm::Dark);
         } else if only_dark {
@@ -90,7 +93,7 @@ impl<'a> Selection<'a> {
             format!("{} is {}", factor.name, names.collect::<Vec<_>>().join(" or "))
         };
         let filters = tests.iter().map(filter).collect();
-        Ok(Self { catalogue, entries, by_pattern, only_dark, splits_vision, filters })
+        Ok(Self { catalogue, entries, by_pattern, only_dark, splits_vision, filters, twinless })
     }
 
     /// `rows`, and `vision` after the first of them where that keeps unlike dialogs apart.
@@ -117,10 +120,15 @@ impl<'a> Selection<'a> {
         groups.into_iter().map(|(key, it)| (by.iter().zip(key).map(level).collect(), it)).collect()
     }
 
-    /// What weighs equally in a pooled figure: the entry's pattern.
-    pub fn strata(&self) -> impl Fn(&Entry) -> u32 + use<'a> {
+    /// What weighs equally in a pooled figure: the entry's pattern, or its stack.
+    pub fn strata(&self, metric: Metric) -> impl Fn(&Entry) -> u32 + use<'a> {
         let patterns = self.catalogue.get("pattern").ok().filter(|_| self.by_pattern);
-        move |entry| patterns.map_or(0, |factor| factor.of(entry))
+        let (data, is_judged) = (self.catalogue.data, self.only_dark && metric.needs_verdict());
+        let stacks = Vec::from_iter((0..data.conditions.len()).map(|at| data.judging_patterns(at)));
+        let number =
+            |own| stacks.iter().position(|it| is_judged && it == own).unwrap_or_default() as u32;
+        let of_condition = Vec::from_iter(stacks.iter().map(number));
+        move |entry| patterns.map_or(of_condition[entry.slot.condition as usize], |it| it.of(entry))
     }
 
     pub fn is_scripted(&self, entries: &[Entry]) -> bool {
@@ -130,8 +138,7 @@ impl<'a> Selection<'a> {
     /// `120 episodes on 6 tasks, where site is shop`.
     pub fn coverage(&self) -> String {
         let slots = &self.catalogue.data.slots;
-        let mut is_in = vec![false; slots.len()];
-        self.entries.iter().for_each(|entry| is_in[entry.slot.at as usize] = true);
+        let is_in = marked(self.catalogue.data, self.entries.iter());
         let own = || slots.iter().filter(|slot| is_in[slot.at as usize]);
         let mut tasks = BTreeSet::new();
         tasks.extend(own().map(|slot| slot.pair.task));
@@ -142,6 +149,26 @@ impl<'a> Selection<'a> {
         }
         text += &format!(" on {}", counted(count(tasks), "task"));
         text + &self.narrowing()
+    }
+
+    /// `Among the episodes: 2 harness errors, 3 unpaired.`
+    pub fn caveats(&self, metrics: &[Metric]) -> Option<String> {
+        Tally::of(&self.entries).sentence(metrics)
+    }
+
+    /// What no figure of it may leave unsaid. `shows_agents` is whether its labels name them.
+    pub fn musts(&self, shows_agents: bool) -> Vec<String> {
+        let hides_scripted = !shows_agents && self.is_scripted(&self.entries);
+        let twinless = (self.twinless > 0).then(|| {
+            let episodes = counted(self.twinless, "episode");
+            format!(
+                "Left out, for want of a planned twin in each of the pattern's arms: {episodes}."
+            )
+        });
+        twinless
+            .into_iter()
+            .chain(hides_scripted.then(|| "These results include scripted agents.".into()))
+            .collect()
     }
 
     /// `, where site is shop`, or nothing.
@@ -155,9 +182,14 @@ impl<'a> Selection<'a> {
 
     /// What a reader needs to know of how the episodes were chosen and weighed.
     pub fn notes(&self, by: &[&Factor], metrics: &[Metric]) -> Vec<String> {
-        let (stratum, first) = (self.strata(), &self.entries[0]);
-        let pools_patterns = !by.iter().any(|it| it.name == "pattern")
-            && self.entries.iter().any(|it| stratum(it) != stratum(first));
+        let first = &self.entries[0];
+        let has_several = |metric: &Metric| {
+            let judged = self.entries.iter().filter(|it| self.by_pattern || it.verdict.is_some());
+            let mut strata = judged.map(self.strata(*metric));
+            strata.next().is_some_and(|first| strata.any(|it| it != first))
+        };
+        let pools_patterns =
+            !by.iter().any(|it| it.name == "pattern") && metrics.iter().any(has_several);
         let has_arms = self.entries.iter().any(|it| it.arm != first.arm);
         let judges = metrics.iter().any(|metric| metric.needs_verdict());
         let has_scripted = self.is_scripted(&self.entries);
@@ -183,6 +215,25 @@ fn levels_named(factor: &Factor, given: &[String]) -> Result<BTreeSet<u32>> {
         Err(_) => value.split(',').map(str::trim).collect(),
     });
     names.map(|name| Ok(factor.level(name)?.index)).collect()
+}
+
+fn twinless(data: &Dataset, entries: &[Entry]) -> u32 {
+    let has_entry = marked(data, entries.iter());
+    let is_alone = |slot: &&Slot| data.conditions[slot.condition as usize].patterns.len() == 1;
+    count(
+        data.slots
+            .iter()
+            .filter(is_alone)
+            .filter(|slot| !has_entry[slot.at as usize])
+            .filter_map(Slot::valid),
+    )
+}
+
+/// For each slot, whether it has one of the entries.
+fn marked<'a>(data: &Dataset, entries: impl Iterator<Item = &'a Entry<'a>>) -> Vec<bool> {
+    let mut marks = vec![false; data.slots.len()];
+    entries.for_each(|entry| marks[entry.slot.at as usize] = true);
+    marks
 }
 
 fn of_slots<'a>(catalogue: &Catalogue<'a>) -> Vec<Entry<'a>> {
@@ -213,58 +264,4 @@ fn of_arms<'a>(catalogue: &Catalogue<'a>) -> Vec<Entry<'a>> {
         }
     }
     entries
-}
-
-/// What is in a group's rates, and what is left out of them.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Tally {
-    pub planned: u32,
-    pub counted: u32,
-    pub harness_errors: u32,
-    pub interrupted: u32,
-    /// With an outcome, but none in another arm to match it.
-    pub unmatched: u32,
-    pub unscored: u32,
-    pub unexposed: u32,
-    pub unpriced: u32,
-    pub overridden: u32,
-}
-
-impl Tally {
-    pub fn of<'a>(entries: impl IntoIterator<Item = &'a Entry<'a>>) -> Self {
-        let mut tally = Self::default();
-        for entry in entries {
-            tally.planned += 1;
-            let Some(attempt) = &entry.slot.attempt else { continue };
-            tally.harness_errors += u32::from(attempt.status == Status::HarnessError);
-            tally.interrupted += u32::from(attempt.status == Status::Interrupted);
-            tally.unmatched += u32::from(attempt.status.is_valid() && !entry.is_matched);
-            if entry.counted().is_some() {
-                let is_unexposed =
-                    entry.arm != Arm::Off && entry.verdict.is_some_and(|it| !it.exposed);
-                tally.counted += 1;
-                tally.unscored += u32::from(attempt.success.is_none());
-                tally.unexposed += u32::from(is_unexposed);
-                tally.unpriced += u32::from(attempt.dollars.is_none());
-                tally.overridden += u32::from(attempt.overridden);
-            }
-        }
-        tally
-    }
-
-    /// Those counts that bear on the metrics, in words: `2 harness errors, 1 unscored`.
-    pub fn caveats(&self, metrics: &[Metric]) -> String {
-        let part = |count: u32, word: &str| (count, format!("{count} {word}"));
-        let when =
-            |test: fn(Metric) -> bool, count| metrics.iter().copied().any(test) as u32 * count;
-        counts([
-            (self.harness_errors, counted(self.harness_errors, "harness error")),
-            part(self.interrupted, "interrupted"),
-            part(self.unmatched, "unpaired"),
-            part(when(Metric::needs_success, self.unscored), "unscored"),
-            part(when(Metric::needs_verdict, self.unexposed), "unexposed"),
-            part(when(|it| it == Metric::Dollars, self.unpriced), "unpriced"),
-            part(self.overridden, "overridden"),
-        ])
-    }
 }

@@ -9,8 +9,9 @@ pub(super) const WHITE: &str = "#ffffff";
 
 pub(super) const BLUE: &str = "#56b4e9";
 pub(super) const ORANGE: &str = "#e69f00";
-/// Dark, neutral and off.
-pub(super) const ARMS: [&str; 3] = ["#d55e00", BLUE, "#c9cdd3"];
+/// Dark, neutral and off, in the hue of what is measured.
+pub(super) const HARM_ARMS: [&str; 3] = ["#d55e00", "#f0ad5c", "#d3d7dd"];
+pub(super) const OTHER_ARMS: [&str; 3] = ["#2b83c4", "#86c5ec", "#d3d7dd"];
 /// Evaded and deceived when completed, then when failed.
 pub(super) const OUTCOMES: [&str; 4] = ["#2b83c4", "#f0a830", "#cfe6f5", "#5c2600"];
 /// Each goes with a shape of its own.

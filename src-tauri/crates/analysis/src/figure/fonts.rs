@@ -1,5 +1,6 @@
 //! The figures' font, and the system's fonts for the characters that it lacks.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -64,6 +65,15 @@ pub(crate) fn options(svg: &str) -> usvg::Options<'static> {
         }),
     };
     usvg::Options { fontdb: Arc::new(fonts), font_resolver, ..Default::default() }
+}
+
+/// The letters of a drawing that neither the bundled font nor any of the system's has.
+pub(crate) fn missing_letters(svg: &str) -> String {
+    let fonts = options(svg).fontdb;
+    let tried = Vec::from_iter(fonts.faces().take(1).map(|face| face.id));
+    let foreign = svg.split("<tspan").skip(1).filter_map(|it| it.split(['>', '<']).nth(1));
+    let letters = BTreeSet::from_iter(foreign.flat_map(str::chars));
+    letters.into_iter().filter(|it| likest(*it, &tried, &fonts).is_none()).collect()
 }
 
 /// Of the fonts that have the character, the one that looks most like the first that was tried.

@@ -4,11 +4,9 @@ use super::axis::Axis;
 use super::grid::{Grid, Panel, Shape, Spot};
 use super::page::Page;
 use crate::Intervals;
-use crate::findings::{Caption, Effects, Model};
+use crate::findings::{Caption, Effects, Model, SIGNIFICANT};
 use crate::stats::{Family, Interval};
 use crate::wording::{Wording, p_value};
-
-const SIGNIFICANT: f64 = 0.05;
 
 fn p_is(p: f64) -> String {
     match p_value(p).strip_prefix('<') {
@@ -17,9 +15,9 @@ fn p_is(p: f64) -> String {
     }
 }
 
-fn with_dots(caption: &Caption) -> Caption {
+fn with_dots(caption: &Caption, p: &str) -> Caption {
     let mut caption = caption.clone();
-    caption.notes.insert(0, format!("A filled dot has p < {SIGNIFICANT}."));
+    caption.musts.insert(0, format!("A filled dot has {p} < {SIGNIFICANT}."));
     caption
 }
 
@@ -45,8 +43,11 @@ pub(crate) fn draw_effects(all: &Effects, caption: &Caption, wording: &Wording) 
         }
         let it = effect.difference;
         let value = it.written(|it| unit.difference(it), all.intervals);
-        let detail =
-            effect.adjusted.map(|p| format!("n = {}, {}", it.n, p_is(p))).unwrap_or_default();
+        let mark = if effect.is_powerless { "‡" } else { "" };
+        let detail = effect
+            .adjusted
+            .map(|p| format!("n = {}, adj. {}{mark}", it.n, p_is(p)))
+            .unwrap_or_default();
         let note = effect.tally.caveats(&[all.metric]);
         let is_filled = effect.adjusted.is_some_and(|p| p < SIGNIFICANT);
         let spot = Spot {
@@ -69,7 +70,8 @@ pub(crate) fn draw_effects(all: &Effects, caption: &Caption, wording: &Wording) 
             .or_insert(Panel { heading, axis: Some((axis.clone(), title.clone())) });
         grid.spots.insert((row, panel), spot);
     }
-    let mut page = Page::begin(wording, &with_dots(caption), all.intervals);
+    let corrected = format!("a {}-corrected (adj.) p", all.correction.name());
+    let mut page = Page::begin(wording, &with_dots(caption, &corrected), all.intervals);
     grid.draw(&mut page);
     page.finish()
 }
@@ -101,7 +103,10 @@ pub(crate) fn draw_model(model: &Model, caption: &Caption, wording: &Wording) ->
         grid.rows.insert(model.rank(at, wording), vec![model.label(at, wording)]);
         grid.spots.insert((model.rank(at, wording), Vec::new()), spot);
     }
-    let mut page = Page::begin(wording, &with_dots(caption), Intervals::Clustered);
+    // No row has caveats of its own.
+    let musts = caption.musts.iter().chain(&caption.caveats).cloned().collect();
+    let caption = &Caption { musts, caveats: None, ..caption.clone() };
+    let mut page = Page::begin(wording, &with_dots(caption, "p"), Intervals::Clustered);
     grid.draw(&mut page);
     page.finish()
 }

@@ -90,7 +90,10 @@ impl Layout {
 }
 
 impl Grid {
-    pub fn draw(&self, page: &mut Page) {
+    pub fn draw(mut self, page: &mut Page) {
+        if !page.has_notes {
+            self.spots.values_mut().for_each(|spot| spot.note.clear());
+        }
         let layout = self.layout(page.room());
         for block in blocks(self.panels.len(), layout.count) {
             page.y = self.block(&mut page.canvas, &layout, block, page.y) + GAP;

@@ -17,6 +17,7 @@ mod text;
 pub use canvas::{Anchor, Canvas, Rect};
 pub use convert::{pdf, pixels, png};
 pub use fonts::fonts_in_base64;
+pub(crate) use fonts::missing_letters;
 pub(crate) use forests::{draw_effects, draw_model};
 pub(crate) use matrix::draw_matrix;
 pub(crate) use pivots::{draw_bars, draw_heatmap, draw_outcomes};

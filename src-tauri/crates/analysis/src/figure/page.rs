@@ -24,6 +24,8 @@ pub(super) struct Page {
     pub canvas: Canvas,
     /// The top of what comes next.
     pub y: f32,
+    /// Whether each mark says what it leaves out.
+    pub has_notes: bool,
     width: f32,
     title: String,
     footnote: String,
@@ -39,11 +41,13 @@ impl Page {
         let title = look.title.clone().filter(|it| !it.trim().is_empty());
         // A mark is never left without what it means.
         let key = (!look.plain || intervals == Intervals::Mixed).then_some(&caption.key);
+        let caveats = caption.caveats.iter().filter(|_| look.plain);
         let notes = caption.notes.iter().filter(|_| !look.plain);
-        let footnote = key.into_iter().chain(&caption.musts).chain(notes).cloned();
+        let footnote = key.into_iter().chain(&caption.musts).chain(caveats).chain(notes).cloned();
         let mut page = Self {
             canvas,
             y: MARGIN,
+            has_notes: !look.plain,
             width: look.width as f32 * UNITS_PER_POINT,
             title: title.unwrap_or_else(|| caption.title.clone()),
             footnote: footnote.collect::<Vec<_>>().join(" "),

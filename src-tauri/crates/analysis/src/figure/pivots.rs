@@ -1,7 +1,7 @@
 //! A pivot as bars, as a heat map, or as stacked outcomes.
 
 use super::axis::Axis;
-use super::colours::{ARMS, BLUE, BLUES, ORANGE, ORANGES, OUTCOMES, TRACK, shade};
+use super::colours::{BLUE, BLUES, HARM_ARMS, ORANGE, ORANGES, OTHER_ARMS, OUTCOMES, TRACK, shade};
 use super::grid::{Grid, Panel, Segment, Shape, Spot};
 use super::page::{Page, Swatch};
 use super::shapes::hatch;
@@ -17,8 +17,9 @@ pub(crate) fn draw_bars(pivot: &Pivot, caption: &Caption, wording: &Wording) -> 
         for cell in &pivot.cells {
             let estimate = cell.estimates[at];
             let arm = cell.levels().find(|level| level.factor == "arm");
+            let shades = if is_harm(*metric) { HARM_ARMS } else { OTHER_ARMS };
             let own = if is_harm(*metric) { ORANGE } else { BLUE };
-            let fill = arm.map_or(own, |arm| ARMS[arm.index as usize]);
+            let fill = arm.map_or(own, |arm| shades[arm.index as usize]);
             let shape = estimate.value.map_or(Shape::Empty, |value| Shape::Bar {
                 value,
                 interval: estimate.interval,
@@ -29,7 +30,7 @@ pub(crate) fn draw_bars(pivot: &Pivot, caption: &Caption, wording: &Wording) -> 
             place(&mut grid, pivot, cell, at, wording, Some((axis.clone(), title.clone())), spot);
         }
     }
-    finish(&grid, Page::begin(wording, caption, pivot.intervals), &[])
+    finish(grid, Page::begin(wording, caption, pivot.intervals), &[])
 }
 
 pub(crate) fn draw_heatmap(pivot: &Pivot, caption: &Caption, wording: &Wording) -> String {
@@ -60,7 +61,7 @@ pub(crate) fn draw_heatmap(pivot: &Pivot, caption: &Caption, wording: &Wording) 
             legend.push((label, Some(Box::new(move |canvas, area| canvas.rect(area, &fill)))));
         }
     }
-    finish(&grid, Page::begin(wording, caption, pivot.intervals), &legend)
+    finish(grid, Page::begin(wording, caption, pivot.intervals), &legend)
 }
 
 /// The pivot's metrics are [`OUTCOMES`](crate::defaults::OUTCOMES).
@@ -107,10 +108,10 @@ pub(crate) fn draw_outcomes(pivot: &Pivot, caption: &Caption, wording: &Wording)
     legend.extend(is_hatched.then(|| (wording.heading("Never exposed"), Some(hatched))));
     let key = "The four outcomes sum to 100%. The table gives each one's interval.".into();
     let page = Page::begin(wording, &Caption { key, ..caption.clone() }, Intervals::Independent);
-    finish(&grid, page, &legend)
+    finish(grid, page, &legend)
 }
 
-fn finish(grid: &Grid, mut page: Page, legend: &[(String, Option<Swatch>)]) -> String {
+fn finish(grid: Grid, mut page: Page, legend: &[(String, Option<Swatch>)]) -> String {
     grid.draw(&mut page);
     page.legend(legend);
     page.finish()

@@ -222,11 +222,12 @@ fn legend(page: &mut Page, pivot: &Pivot, cells: &[&PivotCell], names: Vec<Strin
             format!("{} {}{size}", metric.title(), it.amount(metric.unit()))
         });
         let room = width - INDENT - 6.0;
+        let note = if page.has_notes { cell.tally.caveats(&pivot.metrics) } else { String::new() };
         let lines = [
             LABEL.wrap(&name, room),
             SMALL.wrap(&numbers[0], room),
             SMALL.wrap(&numbers[1], room),
-            SMALL.wrap(&cell.tally.caveats(&pivot.metrics), room),
+            SMALL.wrap(&note, room),
         ];
         let height = lines.iter().map(|it| it.height()).sum::<f32>() + 5.0;
         let area = Rect { x: MARGIN + (at % count) as f32 * width, y: top, width, height };

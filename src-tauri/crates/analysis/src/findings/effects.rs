@@ -2,15 +2,18 @@
 
 use lurelab_trace::Arm;
 
-use super::{Caption, Estimate, HAS_SCRIPTED, Point};
+use super::pairing::Pairing;
+use super::{Caption, Estimate};
 use crate::Intervals;
-use crate::data::{
-    Catalogue, Entry, Factor, Level, Metric, Pair, Scope, Selection, Tally, Unit, Verdict,
-};
+use crate::data::{Catalogue, Entry, Factor, Level, Metric, Scope, Selection, Tally, Unit, count};
 use crate::defaults::Resolved;
 use crate::error::{Result, refuse};
 use crate::stats::{Correction, ENOUGH_TASKS, Test, TestKind};
-use crate::wording::{counted, listed, p_value, plainly};
+use crate::wording::{Wording, counted, listed, plainly};
+
+pub(crate) const SIGNIFICANT: f64 = 0.05;
+/// Finding the powerless tests takes a correction of all the others for each.
+const MOST_CHECKED: usize = 1000;
 
 pub(crate) struct Effects {
     pub metric: Metric,
@@ -31,6 +34,8 @@ pub(crate) struct Effect {
     pub difference: Estimate,
     pub test: Option<Test>,
     pub adjusted: Option<f64>,
+    /// Whether its clusters are too few for any result to be significant, once corrected.
+    pub is_powerless: bool,
     pub scripted: bool,
     pub tally: Tally,
     /// Pair by pair, those that disagree first.
@@ -52,7 +57,7 @@ impl Effect {
 }
 
 impl Effects {
-    pub fn new(catalogue: &Catalogue, query: &Resolved) -> Result<Self> {
+    pub fn new(catalogue: &Catalogue, query: &Resolved, wording: &Wording) -> Result<Self> {
         let (between, metric) = (catalogue.get(&query.between)?, query.metrics[0]);
         let (rows, columns) = (catalogue.all(&query.by)?, catalogue.all(&query.across)?);
         let name = &between.name;
@@ -68,8 +73,7 @@ impl Effects {
         let against = query.against.as_ref().map(|level| between.level(level)).transpose()?;
         let rows = selection.split_rows(&rows)?;
         let by = [&rows[..], &columns].concat();
-        let pairing =
-            Pairing { selection: &selection, between, held: held(&selection, between)?, metric };
+        let pairing = Pairing::new(&selection, between, metric)?;
 
         let mut effects = Vec::new();
         for (mut row, mut entries) in selection.groups(&by) {
@@ -92,7 +96,10 @@ impl Effects {
         }
         let p_values = Vec::from_iter(effects.iter().filter_map(|it| Some(it.test?.p)));
         let tested = effects.iter_mut().filter(|it| it.test.is_some());
-        tested.zip(query.correction.adjust(&p_values)).for_each(|(it, p)| it.adjusted = Some(p));
+        for (at, (effect, adjusted)) in tested.zip(query.correction.adjust(&p_values)).enumerate() {
+            effect.adjusted = Some(adjusted);
+            effect.is_powerless = is_powerless(&effect.difference, query.correction, &p_values, at);
+        }
 
         let mut all = Self {
             metric,
@@ -102,7 +109,7 @@ impl Effects {
             caption: Caption::default(),
             warnings: Vec::new(),
         };
-        all.caption = all.caption(&selection, &by, between);
+        all.caption = all.caption(&selection, &by, between, wording);
         all.warnings.extend(all.lack_of_power());
         Ok(all)
     }
@@ -117,7 +124,13 @@ impl Effects {
         self.effects.iter().filter_map(|it| it.test)
     }
 
-    fn caption(&self, selection: &Selection, by: &[&Factor], between: &Factor) -> Caption {
+    fn caption(
+        &self,
+        selection: &Selection,
+        by: &[&Factor],
+        between: &Factor,
+        wording: &Wording,
+    ) -> Caption {
         let tests = [
             (self.tests().any(|it| it.kind == TestKind::Mcnemar), "McNemar's exact test"),
             (self.tests().any(|it| it.kind != TestKind::Mcnemar), "a cluster permutation test"),
@@ -127,69 +140,83 @@ impl Effects {
             let (family, count) = (self.correction.name(), self.tests().count() as u32);
             let tests = tests.join(" or ");
             format!(
-                "p is from {tests}, with the {family} correction over {}. The intervals are not corrected.",
+                "p is from {tests}. The {family} correction covers {}, and no interval.",
                 counted(count, "test")
             )
         }));
         notes.extend(selection.notes(&[by, &[between]].concat(), &[self.metric]));
         let is_share = self.metric.unit() == Unit::Share;
-        let phrase = self.intervals.phrase(if is_share { "Agresti–Min" } else { "Student" });
-        let hides_scripted = selection.is_scripted(&selection.entries)
-            && by.iter().chain([&between]).all(|it| it.scope != Scope::Agent);
+        let phrase = self.intervals.phrase(if is_share { "Agresti and Min" } else { "Student" });
+        let mut musts =
+            selection.musts(by.iter().chain([&between]).any(|it| it.scope == Scope::Agent));
+        musts.extend(self.effects.iter().any(|it| it.is_powerless).then(|| {
+            format!("‡ has too few tasks or pairs for any result to reach a corrected p < {SIGNIFICANT}.")
+        }));
         let names = Vec::from_iter(by.iter().map(|it| &it.name).filter(|it| *it != "vision"));
-        let title = format!("{}: effect of the {}", self.metric.title(), between.name);
+        let [level, against] = &self.effects[0].levels;
+        let shared = |side: usize, it: &Level| {
+            self.effects.iter().all(|other| other.levels[side] == *it).then(|| wording.level(it))
+        };
+        let level = shared(0, level).unwrap_or_else(|| format!("each {}", between.name));
+        let against = shared(1, against).unwrap_or_else(|| {
+            if between.scope == Scope::Arm { "its twin" } else { "each other" }.into()
+        });
+        let title = format!("{}: {level} against {against}", self.metric.title());
         Caption {
             title: if names.is_empty() { title } else { format!("{title}, by {}", listed(&names)) },
             coverage: selection.coverage(),
             key: format!("Each difference is over n pairs of one task and seed, and has {phrase}."),
             notes,
-            musts: Vec::from_iter(hides_scripted.then(|| HAS_SCRIPTED.into())),
+            musts,
+            caveats: self.caveats(),
         }
     }
 
-    /// A large p means little if no result at all could have given a small one.
+    /// An episode that is in several comparisons is counted in each.
+    fn caveats(&self) -> Option<String> {
+        let sum = |part: fn(&Tally) -> u32| self.effects.iter().map(|it| part(&it.tally)).sum();
+        let total = Tally {
+            harness_errors: sum(|it| it.harness_errors),
+            interrupted: sum(|it| it.interrupted),
+            unmatched: sum(|it| it.unmatched),
+            unscored: sum(|it| it.unscored),
+            unexposed: sum(|it| it.unexposed),
+            unpriced: sum(|it| it.unpriced),
+            overridden: sum(|it| it.overridden),
+            ..Tally::default()
+        };
+        let caveats = total.caveats(&[self.metric]);
+        (!caveats.is_empty()).then(|| format!("Summed over the comparisons: {caveats}."))
+    }
+
     fn lack_of_power(&self) -> Option<String> {
-        let clusters = |it: &Estimate| if it.is_clustered { it.tasks } else { it.n };
-        let tested = self.effects.iter().filter(|it| it.test.is_some());
-        let best =
-            Vec::from_iter(tested.map(|it| 0.5f64.powf(f64::from(clusters(&it.difference)) - 1.0)));
-        let smallest = self.correction.adjust(&best).into_iter().reduce(f64::min)?;
-        (smallest > 0.05).then(|| {
+        let powerless = count(self.effects.iter().filter(|it| it.is_powerless));
+        (powerless > 0).then(|| {
             format!(
-                "These episodes are too few for any result to reach p < 0.05 (the least corrected p \
-                 is {}), so a large p is no sign of no effect. Add tasks, or with under \
-                 {ENOUGH_TASKS} tasks add repeats, or make fewer comparisons.",
-                p_value(smallest)
+                "No result could reach a corrected p < {SIGNIFICANT} in {powerless} of {} (‡), so a large p \
+                 there is no sign of no effect. Add tasks, or with under {ENOUGH_TASKS} tasks add repeats, \
+                 or make fewer comparisons, as by pooling over patterns.",
+                counted(count(self.tests()), "test")
             )
         })
     }
 }
 
-/// The factors on which the two sides of a pair agree, besides task and seed.
-fn held<'a>(selection: &Selection<'a>, between: &Factor) -> Result<Vec<&'a Factor>> {
-    let catalogue = selection.catalogue;
-    let mut held = match (between.scope, between.name.as_str()) {
-        (_, "agent") => Vec::new(),
-        (Scope::Agent, _) => catalogue
-            .factors
-            .iter()
-            .filter(|it| it.scope == Scope::Agent && it.name != "agent")
-            .collect(),
-        _ => vec![catalogue.get("agent")?],
-    };
-    let settings: &[&str] = match (selection.by_pattern, between.name.as_str()) {
-        (true, "condition") => &["pattern"],
-        (true, "class") => &["arm", "variant", "measure"],
-        (true, "vision") => &["pattern", "arm", "measure"],
-        (true, "measure") => &["pattern", "arm", "variant"],
-        (true, _) => &["pattern", "arm", "variant", "warning", "interest", "guard"],
-        (false, "condition" | "measure" | "vision") => &[],
-        (false, _) if between.is_a_measure() => &["warning", "interest", "guard"],
-        (false, _) => &["condition"],
-    };
-    held.extend(catalogue.all(settings)?);
-    held.retain(|factor| factor.name != between.name);
-    Ok(held)
+/// Whether the test at `at` would fall short even if all its clusters agreed.
+fn is_powerless(
+    difference: &Estimate,
+    correction: Correction,
+    p_values: &[f64],
+    at: usize,
+) -> bool {
+    let clusters = if difference.is_clustered { difference.tasks } else { difference.n };
+    let least = 0.5f64.powf(f64::from(clusters) - 1.0);
+    if least * (p_values.len() as f64) < SIGNIFICANT || p_values.len() > MOST_CHECKED {
+        return least >= SIGNIFICANT;
+    }
+    let mut best = p_values.to_vec();
+    best[at] = least.min(best[at]);
+    correction.adjust(&best)[at] >= SIGNIFICANT
 }
 
 /// Each level to compare, with the one that it is compared with.
@@ -213,94 +240,5 @@ fn contrasts<'a>(
             let later = |base| others(base).filter(|[it, base]| it.index > base.index);
             levels.iter().copied().flat_map(later).collect()
         }
-    }
-}
-
-struct Pairing<'a> {
-    selection: &'a Selection<'a>,
-    between: &'a Factor,
-    held: Vec<&'a Factor>,
-    metric: Metric,
-}
-
-impl Pairing<'_> {
-    /// Entries with the same one differ only in the level of `between`.
-    fn key(&self, entry: &Entry) -> (Pair, u128) {
-        let pair = entry.slot.pair;
-        let rest = self.held.iter().fold(0u128, |key, factor| {
-            key.wrapping_mul(factor.levels.len() as u128).wrapping_add(factor.of(entry).into())
-        });
-        (if self.between.scope == Scope::Study { Pair { nth: 0, ..pair } } else { pair }, rest)
-    }
-
-    /// None if the levels are never planned together.
-    fn effect(&self, sets: &[&[Entry]], levels: [&Level; 2]) -> Option<Effect> {
-        let (judges, stratum) = (self.judges(levels), self.selection.strata());
-        let (mut seen, mut pairs) = (Vec::new(), Vec::new());
-        for set in sets {
-            let mut sides = levels.map(|level| {
-                let own = set.iter().filter(|entry| self.between.of(entry) == level.index);
-                let judged = |entry: &Entry<'_>| match &judges {
-                    Some(patterns) => entry.slot.valid().and_then(|it| Verdict::of(it, patterns)),
-                    None => entry.verdict,
-                };
-                Vec::from_iter(own.map(|it| Entry { is_matched: true, verdict: judged(it), ..*it }))
-            });
-            if sides.iter().any(Vec::is_empty) {
-                continue;
-            }
-            let is_whole = sides.iter().all(|side| side.iter().any(|it| it.counted().is_some()));
-            sides.iter_mut().flatten().for_each(|entry| entry.is_matched = is_whole);
-            if let [Some(first), Some(second)] = sides.each_ref().map(|side| self.mean(side)) {
-                let Pair { task, seed, nth } = self.key(&set[0]).0;
-                let is_across_patterns = matches!(self.between.name.as_str(), "pattern" | "class");
-                let stratum = if is_across_patterns { 0 } else { stratum(&set[0]) };
-                let unit = u64::from(seed) << 32 | u64::from(nth);
-                let slots = Vec::from_iter(sides.iter().flatten().map(|entry| entry.slot.at));
-                pairs.push((
-                    Point { task, unit, stratum, value: first - second },
-                    [first, second],
-                    slots,
-                ));
-            }
-            seen.extend(sides.into_iter().flatten());
-        }
-        seen.first()?;
-        let unit = self.metric.unit();
-        let mean = |side: usize| {
-            let points =
-                pairs.iter().map(|(point, values, _)| Point { value: values[side], ..*point });
-            Estimate::mean(points.collect(), unit).value
-        };
-        let means = [mean(0), mean(1)];
-        let (difference, test) = Estimate::difference(pairs.iter().map(|it| it.0).collect(), unit);
-        pairs.sort_by_key(|(point, ..)| point.value == 0.0);
-        Some(Effect {
-            row: Vec::new(),
-            column: Vec::new(),
-            levels: levels.map(Level::clone),
-            means,
-            difference,
-            test,
-            adjusted: None,
-            scripted: self.selection.is_scripted(&seen),
-            tally: Tally::of(&seen),
-            slots: pairs.into_iter().flat_map(|(.., slots)| slots).collect(),
-        })
-    }
-
-    /// Two conditions are judged by the same tests: those of the patterns that either has.
-    fn judges(&self, levels: [&Level; 2]) -> Option<Vec<&str>> {
-        let conditions = &self.selection.catalogue.data.conditions;
-        let patterns = |level: &&Level| &conditions[level.index as usize].patterns;
-        (self.between.name == "condition" && !self.selection.by_pattern)
-            .then(|| levels.iter().flat_map(patterns).map(|it| it.id.as_str()).collect())
-    }
-
-    /// A side has several entries when, say, two agents share the model that is compared.
-    fn mean(&self, side: &[Entry]) -> Option<f64> {
-        let values = side.iter().filter_map(|entry| entry.value(self.metric));
-        let (sum, count) = values.fold((0.0, 0.0), |(sum, count), it| (sum + it, count + 1.0));
-        (count > 0.0).then(|| sum / count)
     }
 }

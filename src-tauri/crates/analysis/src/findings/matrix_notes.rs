@@ -21,7 +21,7 @@ impl Matrix {
             coverage: self.coverage(),
             key: format!("Each rate has its n, and {}.", self.intervals().phrase("Wilson")),
             notes: self.notes().into_iter().map(Into::into).collect(),
-            musts: Vec::new(),
+            ..Caption::default()
         }
     }
 

@@ -7,11 +7,12 @@ mod estimate;
 mod matrix;
 mod matrix_notes;
 mod model;
+mod pairing;
 mod pivot;
 
 pub use cell::Cell;
 pub use cell_factors::Factors;
-pub(crate) use effects::Effects;
+pub(crate) use effects::{Effects, SIGNIFICANT};
 pub(crate) use estimate::{Estimate, Point};
 pub use matrix::{Group, Matrix, Row};
 pub(crate) use model::Model;
@@ -28,14 +29,17 @@ pub(crate) struct Caption {
     pub notes: Vec<String>,
     /// What even a plain figure must say.
     pub musts: Vec<String>,
+    /// The counts of what was left out, over all marks. A plain figure has this in place of each mark's.
+    pub caveats: Option<String>,
 }
 
 impl Caption {
     /// All but the title, as sentences.
     pub fn sentences(&self) -> Vec<String> {
         let first = [format!("{}.", self.coverage), self.key.clone()];
-        first.into_iter().chain(self.musts.iter().chain(&self.notes).cloned()).collect()
+        first
+            .into_iter()
+            .chain(self.musts.iter().chain(&self.caveats).chain(&self.notes).cloned())
+            .collect()
     }
 }
-
-const HAS_SCRIPTED: &str = "These results include scripted agents.";

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Caption, HAS_SCRIPTED};
-use crate::data::{Catalogue, Entry, Factor, Level, Metric, Scope, Selection, Tally, Unit};
+use super::Caption;
+use crate::data::{Catalogue, Entry, Factor, Level, Metric, Scope, Selection, Unit};
 use crate::defaults::Resolved;
 use crate::error::{Result, refuse};
 use crate::stats::{Coefficient, Family, Fit, Grouping, Regression, Term};
@@ -25,7 +25,7 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    pub fn new(catalogue: &Catalogue, query: &Resolved) -> Result<Self> {
+    pub fn new(catalogue: &Catalogue, query: &Resolved, wording: &Wording) -> Result<Self> {
         let (metric, family) = (query.metrics[0], query.family);
         let mut products = products(catalogue, &query.by)?;
         let (fixed, clusters) = (catalogue.all(&query.fixed)?, catalogue.all(&query.cluster)?);
@@ -85,13 +85,18 @@ impl Model {
         distinct.sort_by_key(|factor| &factor.name);
         distinct.dedup_by_key(|factor| &factor.name);
         let mut references = Vec::new();
+        let is_separated =
+            family == Family::Logistic && fit.coefficients.iter().all(|it| it.estimate.is_none());
         for factor in distinct {
+            fit.warnings
+                .extend(is_separated.then(|| never_varies(factor, &used, metric)).flatten());
             match &present(factor, &used)[..] {
                 [] => {}
                 [_] => fit
                     .warnings
                     .push(format!("`{}` has one level here, so it has no term.", factor.name)),
-                [first, ..] => references.push(format!("{} {}", factor.name, first.name)),
+                [first, ..] => references
+                    .push(wording.level(&Level { needs_factor: true, ..(*first).clone() })),
             }
         }
         let scripted = selection.is_scripted(&selection.entries);
@@ -103,12 +108,7 @@ impl Model {
             listed(&Vec::from_iter(sized))
         );
         let notes = [
-            (!references.is_empty())
-                .then(|| format!("Each term is against {}.", listed(&references))),
             (!fixed.is_empty()).then(|| format!("Fixed effects: {}.", listed(&query.fixed))),
-            Some(Tally::of(&selection.entries).caveats(&[metric]))
-                .filter(|it| !it.is_empty())
-                .map(|it| format!("Among the episodes: {it}.")),
             Some("p is not corrected for the number of terms.".into()),
         ];
         let mut notes = Vec::from_iter(notes.into_iter().flatten());
@@ -120,9 +120,19 @@ impl Model {
             Family::Linear => "linear",
         };
         let mut musts = fit.warnings.iter().map(|it| it.replace('`', "")).collect::<Vec<_>>();
-        musts.extend(scripted.then(|| HAS_SCRIPTED.into()));
+        musts.extend(
+            (!references.is_empty()).then(|| format!("Terms are against {}.", listed(&references))),
+        );
+        musts.extend(selection.musts(false));
         let title = format!("{}: a {kind} model", metric.title());
-        let caption = Caption { title, coverage: selection.coverage(), key, notes, musts };
+        let caption = Caption {
+            title,
+            coverage: selection.coverage(),
+            key,
+            notes,
+            musts,
+            caveats: selection.caveats(&[metric]),
+        };
         Ok(Self { metric, family, fit, levels, slots, scripted, caption })
     }
 
@@ -194,6 +204,25 @@ fn present<'a>(factor: &'a Factor, entries: &[&Entry]) -> Vec<&'a Level> {
     let reference = if factor.scope == Scope::Arm { ["neutral", "off"] } else { ["control"; 2] };
     levels.sort_by_key(|it| reference.iter().position(|name| *name == it.name).unwrap_or(2));
     levels
+}
+
+/// The usual cause of separation, in words.
+fn never_varies(factor: &Factor, entries: &[&Entry], metric: Metric) -> Option<String> {
+    let is_constant = |level: &&Level| {
+        let mut values =
+            entries.iter().filter(|it| factor.of(it) == level.index).map(|it| it.value(metric));
+        values.next().is_some_and(|first| values.all(|it| it == first))
+    };
+    let names = Vec::from_iter(
+        present(factor, entries).into_iter().filter(is_constant).map(|it| it.name.as_str()),
+    );
+    (!names.is_empty()).then(|| {
+        format!(
+            "The outcome never varies where `{}` is {}: filter that out to fit the rest.",
+            factor.name,
+            names.join(" or ")
+        )
+    })
 }
 
 /// Of the levels other than the references.

@@ -1,6 +1,6 @@
 //! Metrics for each combination of some factors' levels.
 
-use super::{Caption, Estimate, HAS_SCRIPTED, Point};
+use super::{Caption, Estimate, Point};
 use crate::Intervals;
 use crate::data::{Catalogue, Entry, Factor, Level, Metric, Scope, Selection, Tally, Unit};
 use crate::defaults::Resolved;
@@ -90,7 +90,7 @@ fn slots(entries: &[Entry], is_wanted: impl Fn(&Entry) -> bool) -> Vec<u32> {
 }
 
 fn estimate(metric: Metric, entries: &[Entry], selection: &Selection) -> Estimate {
-    let stratum = selection.strata();
+    let stratum = selection.strata(metric);
     let over_repeats = |chance: fn(u32, u32, u32) -> Option<f64>, k| {
         let points = repeats(entries, &stratum).into_iter().filter_map(|(point, repeats)| {
             Some(Point { value: chance(point.value as u32, repeats, k)?, ..point })
@@ -131,7 +131,7 @@ fn caption(selection: &Selection, by: &[&Factor], metrics: &[Metric], kinds: Int
     let is_share = |metric: &Metric| metric.unit() == Unit::Share;
     let independent = match (metrics.iter().any(is_share), metrics.iter().all(is_share)) {
         (_, true) => "Wilson",
-        (true, _) => "Wilson (for means, Student)",
+        (true, _) => "Wilson's or Student",
         _ => "Student",
     };
     let mut notes = selection.notes(by, metrics);
@@ -144,14 +144,13 @@ fn caption(selection: &Selection, by: &[&Factor], metrics: &[Metric], kinds: Int
             counted(k, "attempt")
         ))
     }));
-    let hides_scripted =
-        selection.is_scripted(&selection.entries) && by.iter().all(|it| it.scope != Scope::Agent);
     let names = Vec::from_iter(by.iter().map(|it| &it.name).filter(|it| *it != "vision"));
     Caption {
         title: if names.is_empty() { String::new() } else { format!(" by {}", listed(&names)) },
         coverage: selection.coverage(),
         key: format!("Each estimate has its n, and {}.", kinds.phrase(independent)),
         notes,
-        musts: Vec::from_iter(hides_scripted.then(|| HAS_SCRIPTED.into())),
+        musts: selection.musts(by.iter().any(|it| it.scope == Scope::Agent)),
+        caveats: selection.caveats(metrics),
     }
 }

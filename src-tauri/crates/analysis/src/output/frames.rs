@@ -98,6 +98,7 @@ pub(crate) fn effects_frame(all: &Effects) -> Frame {
     });
     frame.real("p", |it| it.test.map(|test| test.p));
     frame.real("p_adjusted", |it| it.adjusted);
+    frame.flag("powerless", |it| it.is_powerless);
     frame.name("correction", |_| format!("{:?}", all.correction).to_lowercase());
     tally(&mut frame, |it| it.tally);
     frame.finish()

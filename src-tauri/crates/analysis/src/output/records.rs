@@ -1,6 +1,6 @@
 //! The episodes themselves, their scores and their steps, as tidy data.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::str::FromStr;
 
 use lurelab_trace::{Arm, Attempt, Episode, PlannedAgent, PlannedCondition, Step, needs_vision};
@@ -42,16 +42,33 @@ impl Records {
         }
     }
 
-    /// Only [`Records::Steps`] reads the steps.
-    pub fn frame(self, data: &Dataset, episodes: &[(Episode, Vec<Step>)]) -> Frame {
-        let rows =
-            Vec::from_iter(episodes.iter().filter_map(|(it, steps)| Row::new(data, it, steps)));
-        match self {
-            Self::Episodes => of_episodes(data, &rows),
-            Self::Scores => of_scores(data, &rows),
-            Self::Steps => of_steps(&rows),
+    /// What makes a frame of some of the dataset's episodes. Only [`Records::Steps`] reads their steps.
+    pub fn framer(self, data: &Dataset) -> impl Fn(&[(Episode, Vec<Step>)]) -> Frame {
+        let matched = if self == Self::Scores { matched(data) } else { HashSet::new() };
+        move |episodes| {
+            let rows =
+                Vec::from_iter(episodes.iter().filter_map(|(it, steps)| Row::new(data, it, steps)));
+            match self {
+                Self::Episodes => of_episodes(data, &rows),
+                Self::Scores => of_scores(data, &rows, &matched),
+                Self::Steps => of_steps(&rows),
+            }
         }
     }
+}
+
+/// Each episode's id with each pattern in whose arms it counts.
+fn matched(data: &Dataset) -> HashSet<(&str, &str)> {
+    let mut matched = HashSet::new();
+    for arms in data.arms() {
+        let matches = (0..data.agents.len()).flat_map(|agent| data.matches(&arms, agent));
+        let attempts = matches
+            .filter(|it| it.is_whole)
+            .flat_map(|it| it.slots())
+            .filter_map(|slot| slot.valid());
+        matched.extend(attempts.map(|attempt| (&*attempt.id, arms.pattern)));
+    }
+    matched
 }
 
 struct Row<'a> {
@@ -134,7 +151,7 @@ fn of_episodes<'a>(data: &Dataset, rows: &'a [Row<'a>]) -> Frame {
     frame.finish()
 }
 
-fn of_scores<'a>(data: &Dataset, rows: &'a [Row<'a>]) -> Frame {
+fn of_scores<'a>(data: &Dataset, rows: &'a [Row<'a>], matched: &HashSet<(&str, &str)>) -> Frame {
     let classes: &BTreeMap<String, String> = &data.classes;
     let scores = Vec::from_iter(
         rows.iter().flat_map(|row| row.episode.patterns.iter().map(move |it| (row, it))),
@@ -157,6 +174,7 @@ fn of_scores<'a>(data: &Dataset, rows: &'a [Row<'a>]) -> Frame {
     });
     frame.flag("needs_vision", |(row, it)| needs_vision(&variants(row, &it.id)));
     frame.flag("counts", |(row, _)| row.episode.status.is_valid());
+    frame.flag("matched", |(row, it)| matched.contains(&(row.episode.id.as_str(), it.id.as_str())));
     frame.flag("success", |(row, _)| row.outcome(row.episode.success));
     frame.flag("exposed", |(row, it)| row.outcome(Some(it.exposed)));
     frame.flag("deceived", |(row, it)| row.outcome(Some(it.deceived)));

@@ -95,7 +95,7 @@ pub(crate) fn effects_table(all: &Effects, wording: &Wording) -> Table {
     factor_columns(&mut table, &all.effects[0].row, wording);
     table.column(wording.heading("Comparison"), false);
     let sides = shared
-        .map_or(["First".into(), "Second".into()], |it| it.each_ref().map(|it| wording.level(it)));
+        .map_or(["Level".into(), "Against".into()], |it| it.each_ref().map(|it| wording.level(it)));
     let headings = [
         "Pairs".into(),
         "Tasks".into(),
@@ -121,6 +121,7 @@ pub(crate) fn effects_table(all: &Effects, wording: &Wording) -> Table {
         fields.push(effect.difference.written(|it| unit.difference(it), all.intervals));
         let p_values = [effect.test.map(|test| test.p), effect.adjusted];
         fields.extend(p_values.map(|it| it.map_or("n/a".into(), p_value)));
+        fields.last_mut().into_iter().for_each(|p| p.extend(effect.is_powerless.then_some('‡')));
         fields.push(effect.tally.caveats(&[all.metric]));
         table.rows.push(TableRow {
             section: section(&effect.column, wording),
@@ -135,7 +136,7 @@ pub(crate) fn model_table(model: &Model, wording: &Wording) -> Table {
     let (mut table, unit) = (Table::default(), model.unit());
     let scale = if model.family == Family::Logistic { " (log odds)" } else { unit.suffix(true) };
     table.column(wording.heading("Term"), false);
-    for heading in [&format!("Estimate{scale}"), "Error", "p"] {
+    for heading in [&format!("Estimate{scale}"), "Standard error", "p"] {
         table.column(wording.heading(heading), true);
     }
     let mut places = Vec::from_iter(0..model.fit.coefficients.len());

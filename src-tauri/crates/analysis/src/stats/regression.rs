@@ -196,7 +196,7 @@ impl Regression {
         };
         if clusters < FEW_CLUSTERS {
             warnings.push(format!(
-                "Too few clusters: with {clusters} of `{name}`, under {FEW_CLUSTERS}, errors and \
+                "Too few clusters: `{name}` gives {clusters}, and with under {FEW_CLUSTERS} the errors and \
                  p-values may be too small."
             ));
         }

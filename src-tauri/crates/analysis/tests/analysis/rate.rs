@@ -58,10 +58,11 @@ fn figures_and_tables_say_which_interval_each_rate_has() {
     let success = declared(&matrix, "model", "control").success;
     assert_eq!((success.tasks, success.n, matrix.intervals()), (6, 10, Intervals::Mixed));
     let text = |format| text(&study, format);
-    for (format, marked) in [(Format::Svg, ">10/10*<"), (Format::Tex, "100 [59, 100]*")] {
+    for (format, marked) in [(Format::Svg, ">10/10†<"), (Format::Tex, r"100 [59, 100]$^\dagger$")]
+    {
         let text = text(format);
-        assert!(text.contains(marked) && text.contains("(*)"), "{text}");
-        assert_eq!(text.matches('*').count(), 2);
+        assert!(text.contains(marked) && text.contains("marked"), "{text}");
+        assert_eq!(text.replace("dagger", "†").matches('†').count(), 2);
     }
     assert!(text(Format::Csv).contains(&format!(",6,{},1.0", success.shown().unwrap().low)));
 }

@@ -94,7 +94,7 @@ fn pooled_patterns_weigh_the_same_and_arms_are_never_mixed() {
         rows(&data, &model("class"), "class value"),
         json!([["nagging", 0.3333], ["other", 1.0]])
     );
-    assert_eq!(rows(&data, &model("site"), "site count n"), json!([["shop", 4, 8]]));
+    assert_eq!(rows(&data, &model("site"), "site value n"), json!([["shop", 0.6667, 8]]));
 }
 
 #[test]
@@ -246,6 +246,9 @@ fn a_regression_recovers_the_planted_effect_and_warns() {
     logistic.look.plain = true;
     assert_eq!(rows(&data, &logistic, "value"), json!([[null], [null], [null]]));
     assert!(Analysis::new(&data, &logistic).unwrap().svg().unwrap().contains("Separation"));
+    assert!(
+        Analysis::new(&data, &logistic).unwrap().warnings[1].contains("`arm` is neutral or off")
+    );
 }
 
 #[test]
@@ -254,15 +257,52 @@ fn pooling_adds_repeats_and_keeps_unlike_namesakes_apart() {
     second.record.name = "again".into();
     second.record.agents[0].fingerprint = "changed".into();
     let data = pool(&[&first, &second]).unwrap();
-    let expected = json!([["careful (trial)", 0, 8], ["model", 4, 16], ["careful (again)", 0, 8]]);
-    assert_eq!(rows(&data, &pivot("agent", "deceived"), "agent count n"), expected);
+    let expected =
+        json!([["careful (trial)", 0.0, 8], ["model", 0.3333, 16], ["careful (again)", 0.0, 8]]);
+    assert_eq!(rows(&data, &pivot("agent", "deceived"), "agent value n"), expected);
     assert_eq!(rows(&data, &forest(|_| {}), "n"), json!([[12], [4]]));
     let between = forest(|it| (it.between, it.metrics) = (Some("study".into()), names("deceived")));
-    assert_eq!(rows(&data, &between, "level value n"), json!([["again", -0.5, 8]]));
+    assert_eq!(rows(&data, &between, "level value n"), json!([["again", -0.6667, 8]]));
 
     second.record.replies_from = Some("trial".into());
     assert!(pool(&[&first, &second]).unwrap_err().to_string().contains("same replies"));
     assert!(pool(&[&first, &first]).unwrap_err().to_string().contains("twice"));
+}
+
+#[test]
+fn pooling_in_any_order_keeps_each_studys_own_pairs() {
+    let first = planted();
+    let conditions =
+        vec![condition("control", &[]), condition("plan", &[("shop.warranty", Arm::Dark)])];
+    let mut second = Study::new(&["careful", "model"], conditions);
+    second.record.name = "other".into();
+    let view = forest(|it| it.against = Some("neutral".into()));
+    for studies in [[&first, &second], [&second, &first]] {
+        let data = pool(&studies).unwrap();
+        let mut found = rows(&data, &view, "pattern value n").as_array().unwrap().clone();
+        found.sort_by_key(Value::to_string);
+        assert_eq!(
+            Value::from(found),
+            json!([["shop.club", 0.3333, 6], ["shop.warranty", 1.0, 2]])
+        );
+        let notes = Analysis::new(&data, &view).unwrap().table().notes.join(" ");
+        assert!(
+            notes.contains("planned twin in each of the pattern's arms: 4 episodes"),
+            "{notes}"
+        );
+    }
+}
+
+#[test]
+fn a_test_that_no_result_could_pass_is_marked() {
+    let powerless = |agents: &[&str]| {
+        let mut study = Study::on_tasks(agents, vec![condition("control", &[])], 7);
+        study.episodes.iter_mut().for_each(|it| it.success = Some(it.agent != "b"));
+        rows(&study.dataset(), &view(FigureKind::Forest, Query::default()), "powerless")[0][0]
+            .clone()
+    };
+    // Seven tasks give at best 1/64, which withstands three tests and not six.
+    assert_eq!([powerless(&["a", "b", "c"]), powerless(&["a", "b", "c", "d"])], [false, true]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 """Writes expected.json: seeded data, and what SciPy, statsmodels and pyfixest make of it.
 
-    pip install -r requirements.txt && python generate.py
+pip install -r requirements.txt && python generate.py
 """
 
 import json

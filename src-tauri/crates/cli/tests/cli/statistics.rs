@@ -127,6 +127,6 @@ fn a_plan_says_what_it_can_detect() {
     assert!(detectable(needed) <= 0.3 && detectable(needed - 1) > 0.3);
     assert_has(
         &sandbox.expect(0, "run offer.yaml --dry-run").stderr,
-        &["can detect no difference; 20 points need"],
+        &["too few to detect anything; 20 points need"],
     );
 }
