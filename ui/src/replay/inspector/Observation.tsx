@@ -2,6 +2,9 @@ import { memo } from "react";
 import { count } from "../../lib/format";
 import { diffLines, fold, type Line } from "./lineDiff";
 
+/** In lines. */
+const BLOCK = 16;
+
 interface ObservationProps {
   text: string;
   /** What to mark the differences from. */
@@ -15,7 +18,12 @@ interface ObservationProps {
 export const Observation = memo(function Observation(props: ObservationProps) {
   const { text, other, otherName, folded } = props;
   if (!text) return <p className="muted inspector-none">The agent was shown no text.</p>;
-  if (other === undefined) return <pre className="replay-observation">{text}</pre>;
+  if (other === undefined)
+    return (
+      <pre className="replay-observation">
+        <Blocks text={text} />
+      </pre>
+    );
   const lines = diffLines(text, other);
   if (folded && lines.every(({ kind }) => kind === "same")) {
     return <p className="muted inspector-none">The same as in {otherName}.</p>;
@@ -41,12 +49,29 @@ export const Observation = memo(function Observation(props: ObservationProps) {
             {run.text}
           </del>
         ) : (
-          <span key={key}>{run.text}</span>
+          <Blocks key={key} text={run.text} />
         ),
       )}
     </pre>
   );
 });
+
+/** Only the blocks that are in view are laid out, which would else take a third of each seek. */
+function Blocks({ text }: { text: string }) {
+  const lines = text.split("\n");
+  return Array.from({ length: Math.ceil(lines.length / BLOCK) }, (_, at) => {
+    const own = lines.slice(at * BLOCK, (at + 1) * BLOCK);
+    return (
+      <span
+        key={at}
+        className="observation-block"
+        style={{ containIntrinsicHeight: `${own.length}lh` }}
+      >
+        {own.join("\n") + "\n"}
+      </span>
+    );
+  });
+}
 
 /** Joins neighbours of one kind, since a page can have thousands of lines. */
 function runsOf(lines: Line[]): Line[] {

@@ -10,8 +10,8 @@ use crate::wording::{Wording, p_value};
 
 fn p_is(p: f64) -> String {
     match p_value(p).strip_prefix('<') {
-        Some(bound) => format!("p < {bound}"),
-        None => format!("p = {}", p_value(p)),
+        Some(bound) => format!("p<{bound}"),
+        None => format!("p={}", p_value(p)),
     }
 }
 
@@ -46,7 +46,7 @@ pub(crate) fn draw_effects(all: &Effects, caption: &Caption, wording: &Wording) 
         let mark = if effect.is_powerless { "‡" } else { "" };
         let detail = effect
             .adjusted
-            .map(|p| format!("n = {}, adj. {}{mark}", it.n, p_is(p)))
+            .map(|p| format!("n={}, adj. {}{mark}", it.n, p_is(p)))
             .unwrap_or_default();
         let note = effect.tally.caveats(&[all.metric]);
         let is_filled = effect.adjusted.is_some_and(|p| p < SIGNIFICANT);

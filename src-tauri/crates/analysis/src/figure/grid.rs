@@ -15,7 +15,7 @@ use crate::stats::Interval;
 
 const LINE: f32 = 16.0;
 const BAR: f32 = 10.0;
-const LEAST_PLOT: f32 = 72.0;
+const LEAST_PLOT: f32 = 62.0;
 /// With less left to the plot than this, or than they take, a spot's two texts go one under the other.
 const ROOMY_PLOT: f32 = 95.0;
 const LEAST_TILE: f32 = 56.0;

@@ -76,7 +76,7 @@ impl Table {
         );
         lines.extend(
             (fit > Fit::AsItIs)
-                .then(|| r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}%".into()),
+                .then(|| r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}%".into()),
         );
         lines.extend([
             format!(r"\begin{{tabular}}{{{}}}", aligns.concat()),
