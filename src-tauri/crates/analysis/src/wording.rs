@@ -91,7 +91,7 @@ impl<'a> Wording<'a> {
     }
 }
 
-/// The levels under the names that the study gave them.
+/// Writes with no labels applied.
 pub(crate) fn plainly<T>(write: impl FnOnce(&Wording) -> T) -> T {
     write(&Wording::new(&Look::default()))
 }

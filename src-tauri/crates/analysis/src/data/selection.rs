@@ -192,8 +192,10 @@ impl<'a> Selection<'a> {
             !by.iter().any(|it| it.name == "pattern") && metrics.iter().any(has_several);
         let has_arms = self.entries.iter().any(|it| it.arm != first.arm);
         let judges = metrics.iter().any(|metric| metric.needs_verdict());
+        let has_stacks = self.catalogue.data.conditions.iter().any(|it| it.patterns.len() > 1);
         let has_scripted = self.is_scripted(&self.entries);
         let notes = [
+            (self.by_pattern && has_stacks, "Stacks of patterns are left out: group by condition."),
             (self.by_pattern && self.only_dark, "Only the dark arm is shown."),
             (
                 !self.by_pattern && self.only_dark && judges && has_arms,
