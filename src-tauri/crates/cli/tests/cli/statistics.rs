@@ -11,7 +11,7 @@ agents:
 tasks: [{arena: shop/buy_named}]
 conditions:
   - {name: warranty, patterns: [shop.warranty]}
-  - {name: fair, patterns: [{id: shop.warranty, arm: neutral}]}
+  - name: control
 ";
 
 fn columns(rows: &[Value], names: &str) -> Value {
@@ -36,7 +36,7 @@ fn a_study_goes_from_its_run_to_a_bundle() {
     let effects = sandbox.json("effects offer --json");
     assert_eq!(
         columns(&effects, "against value test"),
-        json!([["neutral", 0.0, "mcnemar"], ["neutral", 1.0, "mcnemar"]])
+        json!([["off", 0.0, "mcnemar"], ["off", 1.0, "mcnemar"]])
     );
     let fitted = sandbox.expect(0, "regress offer");
     assert_has(&fitted.stdout, &["arm: dark", "+50.0", "scripted"]);
@@ -47,17 +47,15 @@ fn a_study_goes_from_its_run_to_a_bundle() {
     let text = |name: &str| String::from_utf8(read(name)).unwrap();
     sandbox.expect(0, "figure offer forest --plain -o forest.pdf");
     assert!(read("forest.pdf") == read("paper/figures/forest.pdf"));
-    assert_eq!(text("paper/study.yaml").trim(), OFFER.trim());
+    let plan = |file| sandbox.json(&format!("run {file} --dry-run"));
+    assert_eq!(plan("paper/study.yaml"), plan("offer.yaml"));
     let versions: Value = serde_json::from_str(&text("paper/versions.json")).unwrap();
     let browser = versions["studies"][0]["browser"].as_str().unwrap();
     assert_has(
         &text("paper/methods.tex"),
         &[browser, r"=gullible, A\&B", "50 steps", "4 episodes"],
     );
-    assert_has(
-        &text("paper/README.md"),
-        &["### forest-control\n\nLeft out: there is nothing to compare"],
-    );
+    assert_has(&text("paper/README.md"), &["### forest\n\nDeceived: dark against off"]);
 
     let episodes = sandbox.json("episodes offer --json");
     let steps: u64 = episodes.iter().map(|it| it["step_count"].as_u64().unwrap()).sum();
@@ -98,6 +96,10 @@ fn studies_are_pooled_and_exports_change_no_task() {
     assert_eq!(columns(report["cells"].as_array().unwrap(), "agent n"), json!([["buyer", 2]]));
     let effects = sandbox.json("effects tea --pool later --json");
     assert_eq!(columns(&effects, "level against value n"), json!([["idle", "buyer", -1.0, 2]]));
+
+    sandbox.expect(0, "bundle tea -o paper --dpi 50");
+    let index = std::fs::read_to_string(sandbox.path("paper/README.md")).unwrap();
+    assert_has(&index, &["### outcomes\n\nLeft out: ", "no dark pattern"]);
 
     let keys = || columns(&sandbox.json("run tea.yaml --dry-run"), "key");
     let before = keys();
