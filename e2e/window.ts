@@ -162,8 +162,12 @@ export class Window {
   /** Gives the window, its menu bar included, this size. */
   async resize(width: number, height: number): Promise<void> {
     const window = await eventually(() => nativeWindow("^Lurelab$"));
-    await execute("xdotool", ["windowsize", window, `${width}`, `${height}`]);
-    await eventually(async () => expect(await this.inPage(() => innerHeight)).toBeLessThan(height));
+    // Should GTK miss a resize, the same size again would send it no event.
+    await eventually(async () => {
+      for (const size of [height + 1, height])
+        await execute("xdotool", ["windowsize", window, `${width}`, `${size}`, "sleep", "0.2"]);
+      expect(await this.inPage(() => innerHeight)).toBeLessThan(height);
+    });
   }
 
   /** axe-core's serious and critical findings on the screen, in the light and the dark theme. */
@@ -246,8 +250,11 @@ export class Window {
 
 export const workspaceIn = (home: string) => join(home, "workspace");
 
-export const nativeWindow = async (title: string) =>
-  (await execute("xdotool", ["search", "--onlyvisible", "--name", title])).stdout.trim();
+/** The topmost, in case one that an earlier test opened has not gone. */
+export async function nativeWindow(title: string): Promise<string> {
+  const { stdout } = await execute("xdotool", ["search", "--onlyvisible", "--name", title]);
+  return stdout.trim().split("\n").at(-1) ?? "";
+}
 
 /** It comes after the page, and moves whatever is at the window's lower edge. */
 async function expectMenuBar(driver: WebDriver): Promise<void> {
@@ -256,7 +263,9 @@ async function expectMenuBar(driver: WebDriver): Promise<void> {
     await nativeWindow("^Lurelab$"),
   ]);
   const height = Number(/Geometry: \d+x(\d+)/.exec(stdout)?.[1]);
-  expect(await driver.executeScript("return innerHeight")).toBeLessThan(height);
+  const bar = height - (await driver.executeScript<number>("return innerHeight"));
+  expect(bar).toBeGreaterThan(0);
+  expect(bar).toBeLessThan(100);
 }
 
 function environment(home: string): NodeJS.ProcessEnv {
