@@ -30,6 +30,7 @@ export class Window {
     const server = spawn("WebKitWebDriver", [`--port=${port}`, "--host=127.0.0.1"], {
       env: { ...environment(home), TAURI_WEBVIEW_AUTOMATION: "true" },
       stdio: ["ignore", "ignore", "inherit"],
+      detached: true,
     });
     try {
       await once(server, "spawn");
@@ -47,7 +48,7 @@ export class Window {
       await eventually(() => expectMenuBar(driver));
       return new Window(driver, home, server);
     } catch (error) {
-      server.kill();
+      endGroup(server);
       throw error;
     }
   }
@@ -55,7 +56,7 @@ export class Window {
   /** Ends the window, if it has not ended itself, and leaves its home. */
   async quit(): Promise<void> {
     await this.driver.quit().catch(() => null);
-    this.server.kill();
+    endGroup(this.server);
   }
 
   async close(): Promise<void> {
@@ -250,7 +251,16 @@ export class Window {
 
 export const workspaceIn = (home: string) => join(home, "workspace");
 
-/** The topmost, in case one that an earlier test opened has not gone. */
+/** With the window that it started, which may outlive its session and confuse the next test. */
+function endGroup({ pid }: ChildProcess): void {
+  try {
+    if (pid !== undefined) process.kill(-pid, "SIGKILL");
+  } catch {
+    // They have all ended.
+  }
+}
+
+/** The topmost of that title. */
 export async function nativeWindow(title: string): Promise<string> {
   const { stdout } = await execute("xdotool", ["search", "--onlyvisible", "--name", title]);
   return stdout.trim().split("\n").at(-1) ?? "";
