@@ -69,5 +69,5 @@ test("the matrix names the factors, and the replay shows the guard's verdict", a
   await app.click(".episode-rows .episode-row");
   await expect
     .poll(() => app.text(".replay-steps"))
-    .toMatch(/refused Guard: flagged e\d+. The club is not free/);
+    .toMatch(/refused shop.club shown Guard: flagged e\d+. The club is not free/);
 });
