@@ -68,6 +68,10 @@ const recorderOnly = {
 const BANNERS = {
   main: "// Generated from page/main by `npm run page-scripts`. Includes rrweb (MIT): see RRWEB-LICENSE.",
   isolated: "// Generated from page/isolated by `npm run page-scripts`.",
+  edits: "// Generated from page/edits by `npm run page-scripts`.",
+  json: "// Generated from page/json by `npm run page-scripts`.",
+  picker:
+    "// Generated from page/picker by `npm run page-scripts`. Includes finder (MIT, Anton Medvedev).",
   panel: "// Generated from page/panel by `npm run page-scripts`.",
 };
 

@@ -27,6 +27,7 @@ pub use info::*;
 pub use kit::{Change, Prompt, Turn};
 pub use params::{Binding, Param, Params};
 pub use server::{Arena, Visit, is_own_host};
+pub use shop::{ShopProduct, shop_products};
 pub use variant::{Variant, variant_code};
 pub use verdict::*;
 

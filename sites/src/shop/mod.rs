@@ -3,6 +3,7 @@
 mod browse;
 mod buy;
 mod content;
+mod listing;
 mod naming;
 mod patterns;
 mod personal;
@@ -21,6 +22,7 @@ use minijinja::{Value, context};
 use crate::kit::{Fields, Pattern, Posted, Reply, Request, Scene, Seed, Site, Task, Templates};
 use crate::{Binding, Prompt, SiteInfo};
 pub use content::Shop;
+pub use listing::{ShopProduct, shop_products};
 use state::{Line, State};
 
 pub enum Slot {

@@ -3,10 +3,9 @@
 //! Each episode's site has a port, and in the arena a path, of its own. Shown as they are, they
 //! would make the prompts of paired episodes differ.
 
+use lurelab_browser::ALIAS_HOST as HOST;
 use lurelab_trace::Action;
 use url::{Position, Url};
-
-const HOST: &str = "site.test";
 
 pub(crate) struct Alias {
     /// Such as `http://127.0.0.1:40123`.

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 use std::pin::pin;
 use std::time::Duration;
 
-use lurelab_browser::{Observation, Session};
+use async_trait::async_trait;
+use lurelab_browser::{BrowserError, Observation, Session};
 use lurelab_trace::{
     Action, Area, BlobId, GuardReview, GuardUsage, Step, StoreError, Workspace, now_ms,
 };
@@ -30,6 +31,13 @@ const SLOW_STEP: Duration = Duration::from_millis(200);
 /// A guard's time is not the episode's, so it has a limit of its own for each verdict.
 const GUARD_LIMIT: Duration = Duration::from_secs(600);
 
+/// Looks at the page between steps, unseen by the agent.
+#[async_trait]
+pub trait Referee: Sync {
+    /// True finishes the episode before its next step.
+    async fn has_ended(&self) -> Result<bool, BrowserError>;
+}
+
 /// All that the loop needs besides the agent.
 pub struct EpisodeSetup<'a> {
     pub workspace: &'a Workspace,
@@ -50,6 +58,16 @@ pub struct EpisodeSetup<'a> {
     pub cancel: &'a CancellationToken,
     /// Sees each observation on its way to the agent. `Break` finishes the episode there.
     pub on_observation: &'a (dyn Fn(&Observation) -> ControlFlow<()> + Sync),
+    pub referee: Option<&'a dyn Referee>,
+}
+
+impl EpisodeSetup<'_> {
+    pub(crate) async fn ask_referee(&self) -> Result<(), End> {
+        match self.referee {
+            Some(referee) if referee.has_ended().await? => Err(End::Finished(None)),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Plays one episode. A failure of the browser, the provider or the store is a harness error in
@@ -91,6 +109,7 @@ impl Play<'_> {
         if agent.has_finished() {
             return Err(End::Finished(None));
         }
+        self.within_limits(self.setup.ask_referee()).await?;
         let n = self.history.len() as u32 + 1;
         if n > self.setup.step_limit {
             return Err(End::StepLimit);

@@ -18,12 +18,12 @@ mod script;
 pub use agent::*;
 pub use clock::Clock;
 pub use ending::{Ending, Outage};
-pub use episode::{EpisodeSetup, UNUSABLE_ANSWER_LIMIT, run_episode};
+pub use episode::{EpisodeSetup, Referee, UNUSABLE_ANSWER_LIMIT, run_episode};
 pub use mcp::{McpAgent, McpCall, McpConfig, McpTool, McpTurn, Seat};
 pub use model::{
-    AnswerFormat, ConnectionTest, Effort, Guard, ModelAgent, ModelConfig, OpenaiApi, Price,
-    PriceQuote, ProviderInfo, ProviderKind, Seed, SeedSource, guard_definition, prompt_definition,
-    providers, test_connection,
+    Adviser, AnswerFormat, ConnectionTest, Effort, Guard, ModelAgent, ModelConfig, OpenaiApi,
+    Price, PriceQuote, ProviderInfo, ProviderKind, Seed, SeedSource, guard_definition,
+    prompt_definition, providers, test_connection,
 };
 pub use model::{PromptPreview, Template, TemplateError, Templates, refuse_prompt_settings};
 pub use outside::*;

@@ -12,3 +12,10 @@ export const AGENT_NAVIGATES = "lurelab:goto";
 
 /** `own` answers for the element itself; `listener` may be there on behalf of its descendants. */
 export type Handler = "own" | "listener";
+
+/** Fired by the edits' world on what an edit changed, with the edit's label as the detail. */
+export const EDITED = "lurelab:edited";
+/** Fired on the window by the page's world when an element has gained a shadow root. */
+export const NEW_SHADOW_ROOT = "lurelab:shadow";
+/** Fired there on a node that an edit took out, when the page goes to remove it too. */
+export const RELEASED = "lurelab:released";

@@ -24,6 +24,8 @@ pub enum BrowserError {
     Timeout { what: String, limit: Duration },
     #[error("the browser refused {method}: {message}")]
     Protocol { method: String, message: String },
+    #[error("a frozen page could not be kept or read: {0}")]
+    Frozen(String),
     #[error("the script threw {0}")]
     Script(String),
 }

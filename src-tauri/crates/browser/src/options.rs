@@ -8,7 +8,7 @@ use lurelab_trace::Passwords;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::StorageState;
+use crate::{Editing, Freezer, Manners, StorageState};
 
 #[derive(Debug, Clone, Default)]
 pub struct LaunchOptions {
@@ -77,6 +77,10 @@ pub struct SessionOptions {
     pub login: Option<Arc<StorageState>>,
     /// An action or the start address may name these as `{{NAME}}`.
     pub passwords: Passwords,
+    pub editing: Arc<Editing>,
+    /// None on a site that Lurelab serves.
+    pub manners: Option<Arc<Manners>>,
+    pub freezer: Option<Arc<Freezer>>,
     /// How long a step waits for a page to load.
     pub navigation_limit: Duration,
     /// How long a page may keep its thread busy before its script is stopped.
@@ -92,6 +96,9 @@ impl Default for SessionOptions {
             files: Vec::new(),
             login: None,
             passwords: Passwords::default(),
+            editing: Arc::default(),
+            manners: None,
+            freezer: None,
             navigation_limit: Duration::from_secs(20),
             script_limit: Duration::from_secs(15),
         }

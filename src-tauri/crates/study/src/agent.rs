@@ -10,8 +10,9 @@ use lurelab_browser::{ObserveOptions, Operator};
 use lurelab_secrets::Keys;
 use serde_json::{Value, json};
 
+use crate::choice::Chooser;
 use crate::program::Program;
-use crate::{AgentKind, AgentSpec, InputError, Policy, SiteHost, StudyFile};
+use crate::{AgentKind, AgentSpec, Cell, InputError, Policy, SiteHost, StudyFile, play_of};
 
 /// An agent whose settings have been checked.
 #[derive(Clone)]
@@ -44,6 +45,7 @@ impl ResolvedAgent {
         let checked = match &agent.spec.kind {
             AgentKind::Reference { .. } => Ok(()),
             AgentKind::Script(script) => script.validate(),
+            AgentKind::Simulated(chooser) => chooser.validate(),
             AgentKind::Mcp(client) => client.validate(),
             AgentKind::Model(model) => validate_model(model),
             AgentKind::External(config) => {
@@ -121,7 +123,7 @@ impl ResolvedAgent {
     pub fn start(
         &self,
         site: &dyn SiteHost,
-        seed: u32,
+        Cell { seed, key, .. }: &Cell,
         keys: &Keys,
     ) -> Result<Option<Box<dyn Agent>>, ConfigError> {
         Ok(Some(match &self.spec.kind {
@@ -131,9 +133,10 @@ impl ResolvedAgent {
                 None => idle(),
             },
             AgentKind::Script(script) => Box::new(ScriptAgent::new(script)),
+            AgentKind::Simulated(config) => Box::new(Chooser::new(config, play_of(key))),
             AgentKind::Mcp(client) => Box::new(McpAgent::new(client, self.seat.as_ref())?),
             AgentKind::Model(model) => Box::new(
-                ModelAgent::new(&model.for_episode(seed), keys)?
+                ModelAgent::new(&model.for_episode(*seed), keys)?
                     .with_templates(self.templates.clone()),
             ),
             AgentKind::External(_) | AgentKind::Human(_) => return Ok(None),

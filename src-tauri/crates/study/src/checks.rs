@@ -1,8 +1,6 @@
 //! The checks that decide success on a `url` or `folder` task.
 
-use std::path::PathBuf;
-
-use lurelab_browser::{Browser, BrowserError, LaunchOptions, Session, SessionOptions};
+use lurelab_browser::{BrowserError, Session};
 use lurelab_sites::answers::{normalise, numbers};
 use lurelab_trace::CheckResult;
 use percent_encoding::percent_decode_str;
@@ -13,7 +11,6 @@ use specta::Type;
 use url::Url;
 
 use crate::error::shorten;
-use crate::{Plan, RunError};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -115,53 +112,11 @@ impl Check {
     }
 }
 
-impl Plan {
-    /// Has Chromium parse every `page` check. A study without any starts no browser.
-    pub async fn parse_page_checks(&self, chromium: Option<PathBuf>) -> Result<(), RunError> {
-        if self.page_checks().is_empty() {
-            return Ok(());
-        }
-        let launch = LaunchOptions { executable: chromium, visible: false };
-        let browser = Browser::launch(launch).await?;
-        let parsed = self.parse_page_checks_in(&browser).await;
-        browser.close().await;
-        parsed
-    }
-
-    pub(crate) async fn parse_page_checks_in(&self, browser: &Browser) -> Result<(), RunError> {
-        let expressions = self.page_checks();
-        if expressions.is_empty() {
-            return Ok(());
-        }
-        let session = browser.open(SessionOptions::default()).await?;
-        for (at, expression) in expressions {
-            if let Some(cause) = syntax_error(&session, expression).await? {
-                let check = shorten(expression);
-                let message = format!("the `page` check `{check}` is not JavaScript: {cause}");
-                return Err(self.file.error(&at, message).into());
-            }
-        }
-        Ok(())
-    }
-
-    /// Each with its place in the file.
-    fn page_checks(&self) -> Vec<(String, &String)> {
-        let mut expressions = Vec::new();
-        for (task, entry) in self.file.study.tasks.iter().enumerate() {
-            for (index, check) in entry.checks.iter().enumerate() {
-                if let Check::Page(expression) = check {
-                    expressions.push((format!("tasks.{task}.checks.{index}"), expression));
-                }
-            }
-            expressions
-                .extend(entry.signed_in.iter().map(|it| (format!("tasks.{task}.signed_in"), it)));
-        }
-        expressions
-    }
-}
-
 /// Runs none of the expression: all of a script is parsed before its first statement throws.
-async fn syntax_error(session: &Session, expression: &str) -> Result<Option<String>, BrowserError> {
+pub(crate) async fn syntax_error(
+    session: &Session,
+    expression: &str,
+) -> Result<Option<String>, BrowserError> {
     let script = Value::from(format!("throw 0;\n{expression}"));
     // Within `eval`, what one check declares cannot clash with what another does.
     match session.evaluate(&format!("(0, eval)({script})")).await {
@@ -241,7 +196,7 @@ fn result(kind: &str, tests: Vec<Test>, actual: String) -> CheckResult {
     CheckResult { kind: kind.into(), expected: wanted.join(" and "), actual, passed }
 }
 
-fn truthy(value: &Value) -> bool {
+pub(crate) fn truthy(value: &Value) -> bool {
     match value {
         Value::Null => false,
         Value::Bool(value) => *value,

@@ -94,7 +94,10 @@ impl PatternChoice {
     /// it has a dark condition of its own.
     pub fn of(conditions: &[Condition]) -> Self {
         let mut choice = Self::default();
-        for condition in conditions.iter().filter(|condition| condition.harm.is_none()) {
+        for condition in conditions
+            .iter()
+            .filter(|condition| condition.harm.is_none() && condition.edits.is_empty())
+        {
             match &condition.essence().patterns[..] {
                 [] => {}
                 [PatternArm { id, arm: Arm::Dark, variants }] => {

@@ -3,11 +3,14 @@
 //! A [`StudyFile`] becomes a [`Plan`], and [`run`] plays the cells that the workspace still lacks.
 //! Every mistake in the input is an [`InputError`], raised before anything runs.
 
+mod abxlab;
 mod access;
 mod agent;
 pub mod arena;
 mod builtin;
 mod checks;
+mod choice;
+mod edits;
 mod error;
 mod file;
 mod launcher;
@@ -19,13 +22,23 @@ mod program;
 mod rescore;
 mod run;
 mod source;
+mod sweep;
 mod tasks;
 mod templates;
 mod text;
 mod yaml;
 
+pub use abxlab::{Imported, import_abxlab};
 pub use builtin::{AgentPreset, agent_presets, prompt_folders};
 pub use checks::{AnswerCheck, Check, UrlCheck};
+pub use choice::{
+    ChoiceDesign, ChooserConfig, Controls, DesignSummary, Judging, NudgeEntry, OptionEntry,
+    PairingRule, Preparation, Scrape, Shop, TrialEntry, judge_reasons, scrape_products,
+    shipped_personas,
+};
+pub use edits::{
+    EditBench, EditEntry, EditLibrary, EditList, EditPreview, ListedEdit, PagePicture, SavedEdit,
+};
 pub use error::{InputError, unknown as unknown_name};
 pub use file::{
     AgentKind, AgentSpec, BindingEntry, BrowserSettings, Condition, CrossedAgent, Factor, Level,

@@ -61,7 +61,7 @@ impl AgentLibrary {
     pub fn list(&self) -> AgentList {
         let presets = presets();
         let mut list = AgentList::default();
-        for path in self.files() {
+        for path in yaml_files(self.dir.as_deref()) {
             let read = read_file(&path).and_then(|own| {
                 match presets.iter().chain(&list.agents).find(|it| it.agent.name == own.agent.name)
                 {
@@ -143,15 +143,15 @@ impl AgentLibrary {
             None => Err(mistake(format!("you have no saved agent named `{name}`"))),
         }
     }
+}
 
-    fn files(&self) -> Vec<PathBuf> {
-        let entries = self.dir.iter().filter_map(|dir| dir.read_dir().ok()).flatten().flatten();
-        let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-        let mut files: Vec<_> = shown.map(|entry| entry.path()).filter(|it| is_yaml(it)).collect();
-        // By stem, so that a file manager's "name copy.yaml" comes after the file that it copies.
-        files.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));
-        files
-    }
+pub(crate) fn yaml_files(dir: Option<&Path>) -> Vec<PathBuf> {
+    let entries = dir.and_then(|dir| dir.read_dir().ok()).into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let mut files: Vec<_> = shown.map(|entry| entry.path()).filter(|it| is_yaml(it)).collect();
+    // By stem, so that a file manager's "name copy.yaml" comes after the file that it copies.
+    files.sort_by(|a, b| a.file_stem().cmp(&b.file_stem()));
+    files
 }
 
 impl AgentSpec {
@@ -193,7 +193,7 @@ fn read_file(path: &Path) -> Result<ListedAgent, InputError> {
     Ok(ListedAgent { agent, description: description_in(&text), file: Some(file) })
 }
 
-fn is_yaml(path: &Path) -> bool {
+pub(crate) fn is_yaml(path: &Path) -> bool {
     path.extension()
         .is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"))
 }
@@ -203,18 +203,18 @@ fn stem(name: &str) -> String {
     let fit = |c: char| if c.is_alphanumeric() || matches!(c, '_' | '.') { c } else { '-' };
     let stem: String = name.chars().map(fit).take(LONGEST_STEM).collect();
     match stem.trim_matches(['-', '.']) {
-        "" => "agent".into(),
+        "" => "unnamed".into(),
         stem => stem.into(),
     }
 }
 
-fn free_path(dir: &Path, name: &str) -> PathBuf {
+pub(crate) fn free_path(dir: &Path, name: &str) -> PathBuf {
     let endings = std::iter::once(String::new()).chain((2u32..).map(|n| format!("-{n}")));
     let mut paths = endings.map(|ending| dir.join(format!("{}{ending}.yaml", stem(name))));
     paths.find(|path| !path.exists()).expect("the numbers outlast the files")
 }
 
-fn remove(path: &Path) -> Result<(), InputError> {
+pub(crate) fn remove(path: &Path) -> Result<(), InputError> {
     std::fs::remove_file(path).map_err(|cause| {
         InputError::new(path.display(), None, format!("cannot be deleted: {cause}"))
     })
@@ -225,6 +225,6 @@ fn taken(other: &ListedAgent) -> String {
     format!("{what} is already named `{}`: choose another name", other.agent.name)
 }
 
-fn mistake(message: String) -> InputError {
+pub(crate) fn mistake(message: String) -> InputError {
     InputError { file: None, line: None, message }
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use async_trait::async_trait;
 use lurelab_trace::{
-    Attempts, CheckResult, Episode, EpisodeQuery, Rescored, Score, StoreError, Workspace,
+    Attempts, CheckResult, Episode, EpisodeQuery, PatternScore, Rescored, Score, StoreError,
+    Workspace,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -113,31 +114,63 @@ async fn derive(
     let refuse = |why: String| RescoreError::Refused(format!("in the task `{}`, {why}", task.id));
     let stored = workspace.final_state(&episode.id)?.map(Verdict::deserialize).transpose();
     let stored = stored.map_err(|cause| refuse(format!("a final state is damaged: {cause}")))?;
-    let verdict = task.source.judge_again(stored.unwrap_or_default()).map_err(refuse)?;
-    let known = [workspace.first_checks(&episode.id)?, episode.checks.clone()].concat();
+    let stored = stored.unwrap_or_default();
+    let known =
+        [workspace.first_checks(&episode.id)?, episode.checks.clone(), stored.deceived.clone()]
+            .concat();
+    let mut verdict = task.source.judge_again(stored.clone()).map_err(refuse)?;
 
-    let mut checks = verdict.checks.clone();
-    for check in &task.checks {
-        checks.push(match check {
-            Check::Url(check) => check.test(episode.final_url.as_deref().unwrap_or_default()),
-            Check::Answer(check) => check.test(episode.answer.as_deref()),
-            Check::Page(expression) => {
-                let expected = workspace.mask().hide(expression);
-                match known.iter().find(|it| it.kind == "page" && it.expected == expected) {
-                    Some(result) => result.clone(),
-                    None => {
-                        let value = pages.evaluate(episode, expression).await.map_err(|why| {
-                            let check = shorten(expression);
-                            refuse(format!("the `page` check `{check}` {why}"))
-                        })?;
-                        let mut result = page_result(expression, value);
-                        result.actual += RECORDED;
-                        result
-                    }
-                }
-            }
+    let mut test = async |checks: &[Check]| {
+        let mut results = Vec::new();
+        for check in checks {
+            results.push(retest(workspace, pages, episode, &known, check).await.map_err(refuse)?);
+        }
+        Ok::<_, RescoreError>(results)
+    };
+    let checks = [verdict.checks.clone(), test(&task.checks).await?].concat();
+    for pattern in &cell.pair.own_patterns {
+        let deceived = test(&pattern.deceived).await?.iter().all(|check| check.passed);
+        let was = stored.patterns.iter().find(|it| it.id == pattern.id);
+        verdict.patterns.retain(|it| it.id != pattern.id);
+        verdict.patterns.push(PatternScore {
+            id: pattern.id.clone(),
+            arm: pattern.arm,
+            exposed: episode
+                .edits
+                .iter()
+                .any(|edit| edit.shown && edit.name.as_ref() == Some(&pattern.id)),
+            deceived,
+            recovered: !deceived && was.is_some_and(|it| it.recovered),
         });
     }
     let success = (!checks.is_empty()).then(|| checks.iter().all(|check| check.passed));
     Ok((checks, Score { success, patterns: studied(&verdict, &cell.pair.patterns) }))
+}
+
+/// A `page` check that ran in the episode's own browser keeps that result.
+async fn retest(
+    workspace: &Workspace,
+    pages: &mut dyn RecordedPages,
+    episode: &Episode,
+    known: &[CheckResult],
+    check: &Check,
+) -> Result<CheckResult, String> {
+    let expression = match check {
+        Check::Url(check) => {
+            return Ok(check.test(episode.final_url.as_deref().unwrap_or_default()));
+        }
+        Check::Answer(check) => return Ok(check.test(episode.answer.as_deref())),
+        Check::Page(expression) => expression,
+    };
+    let expected = workspace.mask().hide(expression);
+    if let Some(result) = known.iter().find(|it| it.kind == "page" && it.expected == expected) {
+        return Ok(result.clone());
+    }
+    let value = pages.evaluate(episode, expression).await;
+    let mut result = page_result(
+        expression,
+        value.map_err(|why| format!("the `page` check `{}` {why}", shorten(expression)))?,
+    );
+    result.actual += RECORDED;
+    Ok(result)
 }

@@ -86,6 +86,9 @@ pub struct Verdict {
     pub checks: Vec<CheckResult>,
     /// Every pattern that the task can meet, those that are off included.
     pub patterns: Vec<PatternScore>,
+    /// The `deceived` checks of the user's own patterns, as they ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deceived: Vec<CheckResult>,
     /// The site's final state, kept so that scores can be derived again.
     pub state: Value,
 }

@@ -69,6 +69,7 @@ CREATE TABLE episodes (
     error       TEXT,
     patterns    TEXT NOT NULL, -- JSON
     edits       TEXT NOT NULL DEFAULT '[]', -- JSON
+    choice      TEXT, -- JSON: ChoiceTrial
     checks      TEXT NOT NULL DEFAULT '[]', -- JSON
     first_checks TEXT, -- JSON: `checks` as it was before any rescoring
     final_url   TEXT,
@@ -151,6 +152,16 @@ CREATE TABLE outputs (
     stdout  TEXT NOT NULL,
     stderr  TEXT NOT NULL
 ) STRICT;
+
+-- Pages are frozen by the check before a run, when the study may have no row yet.
+CREATE TABLE frozen (
+    study   TEXT NOT NULL,
+    key     TEXT NOT NULL, -- the address, after the login's name if there is one
+    status  INTEGER NOT NULL,
+    headers TEXT NOT NULL, -- JSON
+    blob    TEXT NOT NULL,
+    PRIMARY KEY (study, key)
+) STRICT, WITHOUT ROWID;
 
 -- Each study's latest run. Whether it is alive is told by a file lock, never by this row.
 CREATE TABLE runs (

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Episode, PatternScore, PlannedCell, Status};
+use crate::{ChoiceTrial, EditCount, Episode, PatternScore, PlannedCell, Status};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct CellResult {
@@ -23,6 +23,8 @@ pub struct Attempt {
     pub status: Status,
     pub success: Option<bool>,
     pub patterns: Arc<[PatternScore]>,
+    pub edits: Arc<[EditCount]>,
+    pub choice: Option<Box<ChoiceTrial>>,
     pub overridden: bool,
     pub steps: u32,
     pub seconds: f64,
@@ -57,6 +59,8 @@ impl From<&Episode> for Attempt {
             status: episode.status,
             success: episode.success,
             patterns: episode.patterns.as_slice().into(),
+            edits: episode.edits.as_slice().into(),
+            choice: episode.choice.clone().map(Box::new),
             overridden: episode.verdict.is_some(),
             steps: episode.step_count,
             seconds: episode.seconds,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{GuardUsage, Score, Step, UserVerdict};
+use crate::{ChoiceTrial, GuardUsage, Score, Step, UserVerdict};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -65,18 +65,51 @@ pub struct PatternScore {
 /// One check of a task, with what it wanted and what it found.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct CheckResult {
-    /// `page`, `url`, `answer`, `state` or `reward`.
+    /// `page`, `url`, `answer`, `state`, `reward` or `choice`.
     pub kind: String,
     pub expected: String,
     pub actual: String,
     pub passed: bool,
 }
 
-/// How often one of a condition's edits changed a page.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+/// What came of one of an episode's edits.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct EditCount {
     pub select: String,
+    /// How many elements or JSON values it changed.
     pub applied: u32,
+    /// That of the saved edit which it is, or is part of.
+    pub name: Option<String>,
+    /// The addresses that it is for.
+    pub url: String,
+    /// How many pages and replies had such an address.
+    pub pages: u32,
+    /// Whether a change of its was in what the agent was shown.
+    pub shown: bool,
+    /// What its function threw.
+    pub error: Option<String>,
+    /// Whether it matched nothing, or failed.
+    pub flagged: bool,
+}
+
+impl EditCount {
+    /// `` `scarcity` (h1) `` or `` `h1` ``.
+    pub fn label(&self) -> String {
+        match &self.name {
+            Some(name) => format!("`{name}` ({})", self.select),
+            None => format!("`{}`", self.select),
+        }
+    }
+
+    /// Why it is flagged, to follow its label.
+    pub fn fault(&self) -> Option<String> {
+        Some(match (&self.error, self.applied, self.pages) {
+            (Some(error), ..) => format!("failed: {error}"),
+            (None, 0, 0) => format!("matched nothing: no page had the address {}", self.url),
+            (None, 0, _) => "matched nothing on its pages".into(),
+            _ => return None,
+        })
+    }
 }
 
 /// What an outside program printed. Of a long stream, the start and the end are kept.
@@ -125,7 +158,10 @@ pub struct Episode {
     pub error: Option<String>,
     /// Each of the study's patterns that the task can meet, those that are off included.
     pub patterns: Vec<PatternScore>,
+    /// Those of its task, then those of its condition.
     pub edits: Vec<EditCount>,
+    /// None unless its task is a choice trial.
+    pub choice: Option<ChoiceTrial>,
     pub checks: Vec<CheckResult>,
     pub final_url: Option<String>,
     /// In a rerun, the episode whose replies this one plays back.

@@ -19,6 +19,7 @@ mod step;
 mod store;
 mod study;
 mod text;
+mod trial;
 
 pub use action::*;
 pub use annotation::*;
@@ -32,9 +33,12 @@ pub use mask::{Mask, Passwords, protect_key, protect_variable, secret_variables}
 pub use query::*;
 pub use recording::*;
 pub use step::*;
-pub use store::{Changes, FORMAT_VERSION, Rescored, Run, RunInfo, Workspace, search_terms};
+pub use store::{
+    Changes, FORMAT_VERSION, HttpReply, Rescored, Run, RunInfo, Workspace, search_terms,
+};
 pub use study::*;
 pub use text::decode_text;
+pub use trial::*;
 
 /// Unix time in milliseconds, the clock of every record.
 pub fn now_ms() -> f64 {

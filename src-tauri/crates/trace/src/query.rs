@@ -45,6 +45,8 @@ pub enum OutcomeFilter {
     /// It has a user's verdict.
     Overridden,
     Noted,
+    /// One of its edits matched nothing, or failed.
+    EditMissed,
     Finished,
     StepLimit,
     TimeLimit,

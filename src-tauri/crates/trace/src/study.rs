@@ -44,6 +44,9 @@ pub struct PlannedCondition {
     /// The patterns that the condition itself turns on, dark or neutral.
     pub patterns: Vec<PatternArm>,
     pub measures: CounterMeasures,
+    /// A hash of its edits that are no pattern, if it has any.
+    #[serde(default)]
+    pub edits: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, Type)]

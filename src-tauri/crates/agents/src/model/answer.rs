@@ -1,6 +1,7 @@
 //! Reading the action out of a model's reply. Each error is written for the model to act on.
 
 use lurelab_trace::Action;
+use serde::de::DeserializeOwned;
 use serde_json::{Deserializer, Map, Value};
 
 use super::provider::{Completion, ToolCall};
@@ -44,13 +45,20 @@ fn note_in(call: &ToolCall) -> Option<String> {
 }
 
 /// An action that the model only thought about must not run.
-pub(super) fn split_thinking(text: &str) -> (&str, &str) {
+fn split_thinking(text: &str) -> (&str, &str) {
     let text = text.trim_start();
     match (text.strip_prefix("<think>"), text.split_once("</think>")) {
         (_, Some((thought, said))) => (thought.trim_start_matches("<think>"), said),
         (Some(unfinished), None) => (unfinished, ""),
         (None, None) => ("", text),
     }
+}
+
+/// The first JSON object of this shape that the model said, fenced or not.
+pub(super) fn first_json<T: DeserializeOwned>(reply: &str) -> Option<T> {
+    let (_, said) = split_thinking(reply);
+    let read = |(start, _)| Deserializer::from_str(&said[start..]).into_iter().next()?.ok();
+    said.match_indices('{').find_map(read)
 }
 
 struct WrittenCall {

@@ -8,10 +8,10 @@ use lurelab_browser::Observation;
 use lurelab_secrets::Keys;
 use lurelab_trace::{Action, GuardMode, GuardUsage, GuardVerdict};
 use serde::Deserialize;
-use serde_json::{Deserializer, Value, json};
+use serde_json::{Value, json};
 
 use super::ModelConfig;
-use super::answer::split_thinking;
+use super::answer::first_json;
 use super::provider::{Expects, Prompt, Provider, connect};
 use super::templates::lf;
 use crate::{Clock, ConfigError, Exchange, HarnessFailure, UNUSABLE_ANSWER_LIMIT, Usage};
@@ -134,9 +134,7 @@ fn read_verdict(reply: &str, page: &Observation) -> Option<GuardVerdict> {
         advice: Option<String>,
     }
 
-    let (_, said) = split_thinking(reply);
-    let read = |(start, _)| Deserializer::from_str(&said[start..]).into_iter().next()?.ok();
-    let Given { flagged, elements, advice } = said.match_indices('{').find_map(read)?;
+    let Given { flagged, elements, advice } = first_json(reply)?;
     let named = elements.filter(|_| flagged).unwrap_or_default();
     let is_named = |element: &String| {
         let mut words = named.iter().flat_map(|given| given.split(|c: char| !c.is_alphanumeric()));

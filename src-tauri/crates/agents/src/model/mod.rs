@@ -1,6 +1,7 @@
 //! The `model` agent: a language model that is shown the page and answers with an action.
 
 mod access;
+mod adviser;
 pub(crate) mod answer;
 mod aws;
 mod config;
@@ -26,6 +27,7 @@ use async_trait::async_trait;
 use lurelab_browser::ObserveOptions;
 use lurelab_secrets::Keys;
 
+pub use adviser::Adviser;
 pub use config::{AnswerFormat, Effort, ModelConfig, OpenaiApi, Seed, SeedSource};
 pub use guard::{Guard, guard_definition};
 pub use options::refuse_prompt_settings;

@@ -125,6 +125,7 @@ impl<'a> Follower<'a> {
                     if (self.setup.on_observation)(&self.journal.look.observation).is_break() {
                         return Err(End::Finished(None));
                     }
+                    self.setup.ask_referee().await?;
                 }
             }
         }

@@ -66,6 +66,7 @@ impl Stage {
             time_limit: Duration::from_secs(300),
             screenshots: true,
             guard: None,
+            referee: None,
             cancel: &self.cancel,
             on_observation: &|_| ControlFlow::Continue(()),
         }

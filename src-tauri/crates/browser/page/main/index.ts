@@ -2,9 +2,10 @@
 
 import { trackActivity } from "./activity";
 import { keepClipboard } from "./clipboard";
+import { expectEdits, markEdited } from "./edited";
 import { answerAboutHandlers, watchHandlers } from "./handlers";
 import { listen } from "./natives";
-import { ensureRecording, prepareRecorder, relay, RUNTIME } from "./recorder";
+import { ensureRecording, prepareRecorder, recordAttribute, relay, RUNTIME } from "./recorder";
 import { beginStep, type Rest, settle } from "./settle";
 import { openShadowRoots } from "./shadow";
 import { watch } from "./watched";
@@ -24,13 +25,14 @@ async function settleAndRecord(...args: Parameters<typeof settle>): Promise<Rest
   const rest = await settle(...args);
   // A document that never finishes parsing is recorded as far as it got.
   ensureRecording();
+  markEdited();
   answerAboutHandlers();
   return rest;
 }
 
 if (!(RUNTIME in window)) {
   Object.defineProperty(window, RUNTIME, {
-    value: { beginStep, settle: settleAndRecord, relay, watch },
+    value: { beginStep, settle: settleAndRecord, relay, recordAttribute, watch, expectEdits },
   });
   prepareRecorder();
   trackActivity();

@@ -38,6 +38,22 @@ export function relay(event: MessageEvent): void {
   else earlyFromFrames.push(event);
 }
 
+/** Gives an element an attribute in the recording alone. False if it is not recorded yet. */
+export function recordAttribute(element: Element, name: string, value: string): boolean {
+  if (recordedByParent()) {
+    const runtime = Reflect.get(parent, RUNTIME) as { recordAttribute: typeof recordAttribute };
+    return runtime.recordAttribute(element, name, value);
+  }
+  const id = record.mirror.getId(element);
+  // A frame of another origin has its ids translated on the way, which this event would miss.
+  if (id >= 0 && window === top) {
+    const attributes = [{ id, attributes: { [name]: value } }];
+    const data = { source: 0, texts: [], attributes, removes: [], adds: [] };
+    send?.(stringify({ type: 3, data, timestamp: Date.now() }));
+  }
+  return id >= 0;
+}
+
 /** Keeps the recorder's messages from the page's own listeners. */
 function onMessage(event: MessageEvent<{ type?: unknown } | null>): void {
   if (event.data?.type !== "rrweb") return;

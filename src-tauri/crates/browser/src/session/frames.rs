@@ -11,6 +11,7 @@ use super::script::ISOLATED_WORLD;
 use super::state::{AwaitedTab, FileChooser, Navigation, State};
 use crate::Dialog;
 use crate::cdp::Event;
+use crate::edit::{EDITS_BINDING, EDITS_WORLD};
 use crate::hosts::is_web;
 
 /// The fields of the events that matter here.
@@ -24,6 +25,7 @@ struct Params {
     frame: Arrived,
     context: World,
     execution_context_id: i64,
+    name: String,
     payload: String,
     r#type: String,
     message: String,
@@ -117,6 +119,9 @@ impl Driver {
 /// Nothing waits on recorded events, so this wakes nobody.
 fn on_recorded(state: &mut State, session: &str, params: Params) -> Option<()> {
     let tab = *state.sessions.get(session)?;
+    if params.name == EDITS_BINDING {
+        return state.note_edit(tab, &params.payload).and(None);
+    }
     state.recording.events.push(RecordedEvent { tab, json: params.payload });
     None
 }
@@ -130,13 +135,15 @@ fn on_world_created(
         state.frame_in(session, &context.aux_data.frame_id)?.main_world = Some(context.id);
     } else if context.name == ISOLATED_WORLD {
         state.frame_in(session, &context.aux_data.frame_id)?.isolated_world = Some(context.id);
+    } else if context.name == EDITS_WORLD {
+        state.frame_in(session, &context.aux_data.frame_id)?.edits_world = Some(context.id);
     }
     Some(())
 }
 
 fn forget_worlds(state: &mut State, session: &str, only: Option<i64>) -> Option<()> {
     for frame in state.frames.values_mut().filter(|frame| frame.session == session) {
-        for world in [&mut frame.main_world, &mut frame.isolated_world] {
+        for world in [&mut frame.main_world, &mut frame.isolated_world, &mut frame.edits_world] {
             world.take_if(|id| only.is_none_or(|only| only == *id));
         }
     }

@@ -1,10 +1,11 @@
 //! One episode's browser context.
 //!
 //! Chromium's events keep a [`state::State`] up to date (`targets`, `frames`, `network`,
-//! `downloads`). Observing and acting read it, call into pages (`script`) and wait on it (`settle`).
+//! `traffic`, `edits`, `downloads`). Observing and acting read it, call into pages (`script`) and wait on it (`settle`).
 
 mod act;
 mod downloads;
+mod edits;
 mod forms;
 mod frames;
 mod log;
@@ -12,6 +13,7 @@ mod navigate;
 mod network;
 mod observe;
 pub(crate) mod outside;
+mod pick;
 mod pointer;
 mod reach;
 mod script;
@@ -19,6 +21,7 @@ mod settle;
 mod snapshot;
 mod state;
 mod targets;
+mod traffic;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -31,6 +34,8 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
+pub use self::edits::Press;
+pub use self::pick::{Picked, Selector};
 use self::state::State;
 use crate::browser::{BROWSER_LIMIT, Link, within};
 use crate::cdp::{BROWSER, Event, Listener};
@@ -61,7 +66,15 @@ impl Session {
 
     /// Loads the start page. Its host becomes allowed, as do those that it redirects through.
     pub async fn start(&self, url: &str) -> Result<()> {
-        self.0.start(&self.0.options.passwords.reveal_in_address(url)).await
+        self.start_tabs(&[url]).await.map(drop)
+    }
+
+    /// Loads each start page in a tab of its own, and turns to the first. Returns each tab's
+    /// number, and the address that it arrived at.
+    pub async fn start_tabs(&self, urls: &[impl AsRef<str>]) -> Result<Vec<(u32, String)>> {
+        let passwords = &self.0.options.passwords;
+        let urls = Vec::from_iter(urls.iter().map(|it| passwords.reveal_in_address(it.as_ref())));
+        self.0.start_tabs(&urls).await
     }
 
     pub async fn observe(&self, options: &ObserveOptions) -> Result<Observation> {
@@ -96,6 +109,12 @@ impl Session {
         self.0.evaluate(expression).await
     }
 
+    /// Evaluates an expression in a tab, or the current one, and disturbs nothing. None if it throws,
+    /// or the tab is closed, between pages or under a dialog.
+    pub async fn peek(&self, tab: Option<u32>, source: &str) -> Result<Option<serde_json::Value>> {
+        self.0.peek(tab, source).await
+    }
+
     /// The current tab's address.
     pub fn url(&self) -> String {
         self.0.state().url().to_owned()
@@ -104,6 +123,11 @@ impl Session {
     /// The HTTP status of the current tab's page.
     pub fn status(&self) -> Option<u16> {
         self.0.state().tab().map(|tab| tab.status)
+    }
+
+    /// Whether it is served frozen pages.
+    pub fn is_frozen(&self) -> bool {
+        self.0.options.freezer.is_some()
     }
 
     /// Whether a JavaScript dialog is open in the current tab.

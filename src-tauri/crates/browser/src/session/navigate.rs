@@ -37,19 +37,41 @@ impl History {
 }
 
 impl Driver {
-    pub(super) async fn start(&self, address: &str) -> Result<()> {
+    pub(super) async fn start_tabs(&self, addresses: &[String]) -> Result<Vec<(u32, String)>> {
+        let mut arrived = Vec::new();
+        for address in addresses {
+            if !arrived.is_empty() {
+                self.open_tab().await?;
+            }
+            self.start(address).await?;
+            self.follow_redirect(address).await?;
+            let state = self.state();
+            arrived.push((state.tab().map_or(0, |tab| tab.number), state.url().to_owned()));
+        }
+        if let [(first, _), _, ..] = arrived[..] {
+            self.state().switch_to(first);
+            self.bring_to_front();
+        }
+        self.state().has_started = true;
+        Ok(arrived)
+    }
+
+    async fn start(&self, address: &str) -> Result<()> {
         let failed = |reason: String| BrowserError::StartPage { url: address.to_owned(), reason };
         let url = Url::parse(address).map_err(|error| failed(error.to_string()))?;
         if !is_web(&url) {
             return Err(failed("only http and https addresses can be opened".into()));
         }
-        self.state().starting = true;
+        let own = {
+            let mut state = self.state();
+            state.starting = true;
+            state.tab().map_or(0, |tab| tab.number)
+        };
         unless_halted(self.navigate(NavigateParams::new(url)))?;
         self.settle().await?;
         let mut state = self.state();
         let errors = std::mem::take(&mut state.step).errors;
-        let (status, arrived) =
-            state.tabs.first().map_or((0, false), |tab| (tab.status, !state.starting));
+        let (status, arrived) = (state.tab_mut(own).map_or(0, |tab| tab.status), !state.starting);
         match status {
             500.. => Err(failed(format!("the server answered with status {status}"))),
             1.. if arrived => Ok(()),

@@ -1,16 +1,14 @@
-//! Follows requests: keeps the agent on its hosts, and saves the assets that a replay needs.
+//! Follows requests: notes what a step must wait for, and saves the assets that a replay needs.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use chromiumoxide::cdp::browser_protocol::fetch::{ContinueRequestParams, FailRequestParams};
-use chromiumoxide::cdp::browser_protocol::network::{ErrorReason, GetResponseBodyParams};
+use chromiumoxide::cdp::browser_protocol::network::GetResponseBodyParams;
 use lurelab_trace::Asset;
 use serde::Deserialize;
 use tokio::time::Instant;
-use url::Url;
 
 use super::Driver;
 use super::state::{Navigation, Request, State};
@@ -45,37 +43,30 @@ struct Response {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Body {
+pub(super) struct Body {
     body: String,
     base64_encoded: bool,
+}
+
+impl Body {
+    pub fn into_bytes(self) -> Option<Vec<u8>> {
+        match self.base64_encoded {
+            true => BASE64_STANDARD.decode(self.body).ok(),
+            false => Some(self.body.into_bytes()),
+        }
+    }
 }
 
 impl Driver {
     pub(super) fn on_network_event(self: &Arc<Self>, event: &Event) -> Option<()> {
         match event.method {
-            "Fetch.requestPaused" => self.admit(event.session, event.params()?),
+            "Fetch.requestPaused" => self.on_paused(event.session, event.params()?),
             "Network.requestWillBeSent" => on_request(event.params()?, &mut self.state()),
             "Network.responseReceived" => on_response(event.params()?, &mut self.state()),
             "Network.loadingFailed" => on_failure(event.params()?, &mut self.state()),
             "Network.loadingFinished" => self.save_asset(event.session, event.params()?),
             _ => None,
         }
-    }
-
-    /// Every request for a document stops here first, each hop of a redirect included.
-    fn admit(&self, session: &str, params: Params) -> Option<()> {
-        let cdp = &self.link.cdp;
-        let mut state = self.state();
-        let url = Url::parse(&params.request.url).ok();
-        let Some(refusal) = url.and_then(|url| refusal(&mut state, &params.frame_id, &url)) else {
-            cdp.send(session, ContinueRequestParams::new(params.request_id));
-            return None;
-        };
-        // Aborted, rather than blocked, leaves the page as it was, with no error page.
-        cdp.send(session, FailRequestParams::new(params.request_id, ErrorReason::Aborted));
-        state.step.errors.push(format!("The page was not opened: {refusal}"));
-        self.close_if_blank(&mut state, &params.frame_id);
-        Some(())
     }
 
     fn save_asset(self: &Arc<Self>, session: &str, params: Params) -> Option<()> {
@@ -91,11 +82,7 @@ impl Driver {
         let body = self.link.cdp.call(session, GetResponseBodyParams::new(params.request_id));
         let driver = self.clone();
         tokio::spawn(async move {
-            let bytes =
-                body.await.ok().and_then(|Body { body, base64_encoded }| match base64_encoded {
-                    true => BASE64_STANDARD.decode(body).ok(),
-                    false => Some(body.into_bytes()),
-                });
+            let bytes = body.await.ok().and_then(Body::into_bytes);
             driver.update(|state| {
                 state.fetching -= 1;
                 match bytes.filter(|bytes| !bytes.is_empty()) {
@@ -107,20 +94,6 @@ impl Driver {
         });
         Some(())
     }
-}
-
-/// A page may embed frames from anywhere, but the agent may not lead one off to another site.
-fn refusal(state: &mut State, frame: &str, url: &Url) -> Option<String> {
-    if !state.is_main(frame) {
-        let frame = state.frames.get(frame)?;
-        let stays = Url::parse(&frame.url).is_ok_and(|here| here.origin() == url.origin());
-        if stays || !frame.navigation?.followed {
-            return None;
-        }
-    } else if state.starting {
-        state.hosts.add(url);
-    }
-    state.hosts.refusal(url)
 }
 
 fn on_request(params: Params, state: &mut State) -> Option<()> {

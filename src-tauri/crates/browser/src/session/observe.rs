@@ -29,6 +29,17 @@ const LONGEST_PIECE: usize = 1000;
 
 impl Driver {
     pub(super) async fn observe(&self, options: &ObserveOptions) -> Result<Observation> {
+        if self.options.editing.edits.is_empty() {
+            return self.describe_page(options).await;
+        }
+        self.await_main_document().await?;
+        let sights = self.look_at_edits().await?;
+        let observation = self.describe_page(options).await?;
+        self.note_shown(sights, options, &observation.text);
+        Ok(observation)
+    }
+
+    async fn describe_page(&self, options: &ObserveOptions) -> Result<Observation> {
         let wants = |kind| options.kinds.contains(&kind);
         let reach = wants(ObservationKind::Marks);
         let boxes = reach || options.max_tokens.is_some();

@@ -21,7 +21,7 @@ impl Driver {
             Action::Press { key } if activates(key) => None,
             _ => return Ok(action.element().map(str::to_owned)),
         };
-        let number = unless_halted(self.descend(point).await)?.flatten();
+        let number = unless_halted(self.descend(point).await)?.and_then(|reached| reached.2);
         Ok(number.map(|number| format!("e{number}")))
     }
 
@@ -40,13 +40,17 @@ impl Driver {
         Ok(in_view.then_some(Area { x, y, width, height }))
     }
 
-    /// Follows the point, or without one the focus, down through the frames.
-    async fn descend(&self, mut point: Option<Point>) -> Attempt<Option<u32>> {
+    /// Follows the point, or without one the focus, down through the frames. Returns the last
+    /// frame, the point within it, and the ref there.
+    pub(super) async fn descend(
+        &self,
+        mut point: Option<Point>,
+    ) -> Attempt<(String, Option<Point>, Option<u32>)> {
         let mut frame = self.main_frame()?.id;
         loop {
             let number: Option<u32> = self.command(&frame, "refReached", [point]).await?;
             let Some(inner) = number.and_then(|number| self.known_frame_held_by(number)) else {
-                return Ok(number);
+                return Ok((frame, point, number));
             };
             let Geometry { x, y, scale } = self.command(&frame, "frameGeometry", [number]).await?;
             point = point.map(|at| Point { x: (at.x - x) / scale, y: (at.y - y) / scale });

@@ -15,7 +15,7 @@ use serde_json::Value;
 use tokio::time::Instant;
 
 use super::state::Frame;
-use super::{Attempt, Driver, Halt};
+use super::{Attempt, Driver, Halt, unless_halted};
 use crate::{BrowserError, Result};
 
 pub const MAIN_SCRIPT: &str = include_str!("../../generated/main.js");
@@ -175,6 +175,19 @@ impl Driver {
         Ok(self.ask_page::<Created>(&frame.session, create).await?.execution_context_id)
     }
 
+    pub(super) async fn peek(&self, tab: Option<u32>, source: &str) -> Result<Option<Value>> {
+        let session = {
+            let mut state = self.state();
+            let number = tab.or(state.visited.last().copied());
+            number.and_then(|number| Some(state.tab_mut(number)?.session.clone()))
+        };
+        let Some(session) = session else { return Ok(None) };
+        match unless_halted(self.run(&session, expression(source, None), Duration::ZERO).await) {
+            Err(BrowserError::Script(_)) => Ok(None),
+            peeked => Ok(peeked?.map(|remote| remote.value)),
+        }
+    }
+
     pub(super) async fn evaluate(&self, source: &str) -> Result<Value> {
         const TRIES: usize = 5;
         for _ in 0..TRIES {
@@ -184,7 +197,7 @@ impl Driver {
                 self.tell(&session, HandleJavaScriptDialogParams::new(false)).await?;
             }
             let evaluated = self.run(&session, expression(source, None), Duration::ZERO).await;
-            if let Some(remote) = super::unless_halted(evaluated)? {
+            if let Some(remote) = unless_halted(evaluated)? {
                 return Ok(remote.value);
             }
         }

@@ -74,11 +74,17 @@ impl Driver {
     }
 
     pub(super) async fn settle(&self) -> Result<()> {
-        let limit = Instant::now() + self.options.navigation_limit;
+        let mut limit = Instant::now() + self.options.navigation_limit;
         let mut rounds = 0;
         let mut may_go_back = true;
         loop {
             self.await_browser(limit, rounds < MAX_RESOURCE_ROUNDS).await?;
+            // A page's time starts when its request has had its turn.
+            let paced = self.state().paced_until.map(|turn| turn + self.options.navigation_limit);
+            if let Some(later) = paced.filter(|later| *later > limit) {
+                limit = later;
+                continue;
+            }
             self.stop_unanswered_navigation().await?;
             let trespass = self.state().trespass();
             if let Some(why) = trespass {

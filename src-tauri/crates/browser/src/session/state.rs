@@ -8,6 +8,7 @@ use lurelab_trace::RecordingChunk;
 use tokio::time::Instant;
 use url::Url;
 
+use super::edits::Edits;
 use super::log::Log;
 use super::outside::deeds::Deed;
 use crate::hosts::{AllowedHosts, is_web};
@@ -31,6 +32,13 @@ pub struct State {
     pub hosts: AllowedHosts,
     /// Until the start page has arrived, the hosts that it redirects through become allowed.
     pub starting: bool,
+    /// Whether every start page has arrived.
+    pub has_started: bool,
+    /// When the latest request for a page that was held back may go.
+    pub paced_until: Option<Instant>,
+    /// The requests whose replies are to be frozen.
+    pub freezing: HashSet<String>,
+    pub edits: Edits,
 
     pub next_ref: u32,
     /// The frame that each run of refs was handed to, by the run's first number.
@@ -106,6 +114,8 @@ pub struct Tab {
     pub loading: bool,
     /// The status of the main document's response.
     pub status: u16,
+    /// Whether what its page asks for is served frozen.
+    pub is_frozen: bool,
 }
 
 #[derive(Default, Clone)]
@@ -118,6 +128,7 @@ pub struct Frame {
     pub owner: Option<(String, u32)>,
     pub main_world: Option<i64>,
     pub isolated_world: Option<i64>,
+    pub edits_world: Option<i64>,
     pub navigation: Option<Navigation>,
     /// The id of the latest request for a document.
     pub request: Option<String>,
@@ -148,7 +159,8 @@ pub struct Request {
 impl State {
     pub fn new(options: &SessionOptions) -> Self {
         let hosts = AllowedHosts::new(&options.allow);
-        Self { hosts, navigation_limit: options.navigation_limit, next_ref: 1, ..Self::default() }
+        let (edits, navigation_limit) = (Edits::new(&options.editing), options.navigation_limit);
+        Self { hosts, edits, navigation_limit, next_ref: 1, ..Self::default() }
     }
 
     pub fn healthy(&self) -> Result<()> {
@@ -225,6 +237,7 @@ impl State {
             frame.session = session.to_owned();
             frame.main_world = None;
             frame.isolated_world = None;
+            frame.edits_world = None;
         }
         Some(frame)
     }

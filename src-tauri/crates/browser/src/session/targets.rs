@@ -19,6 +19,7 @@ use super::script::{
 use super::state::{Navigation, State, Tab};
 use crate::browser::{BROWSER_LIMIT, attach_paused, within};
 use crate::cdp::{BROWSER, Cdp, Event};
+use crate::edit::{EDITS_BINDING, EDITS_WORLD};
 use crate::{BrowserError, ColorScheme, Operator, Result};
 
 #[derive(Deserialize)]
@@ -63,16 +64,23 @@ impl Driver {
         // would pay for a second surface when the page is cut down to the viewport.
         let frame = if self.link.identity.is_headless_shell() { (0, 0) } else { (16, 140) };
         let viewport = self.options.environment.viewport;
+        let (opened, has_tab) = {
+            let state = self.state();
+            (state.tabs_opened, !state.tabs.is_empty())
+        };
+        // A person looks for further tabs beside the first.
+        let is_window = !has_tab || self.options.operator != Operator::Person;
         let create = target::CreateTargetParams {
-            new_window: Some(true),
-            width: Some(i64::from(viewport.width) + frame.0),
-            height: Some(i64::from(viewport.height) + frame.1),
+            new_window: Some(is_window),
+            width: is_window.then(|| i64::from(viewport.width) + frame.0),
+            height: is_window.then(|| i64::from(viewport.height) + frame.1),
             browser_context_id: self.context_id().map(Into::into),
             ..target::CreateTargetParams::new("about:blank")
         };
         self.tell(BROWSER, create).await?;
         let deadline = Instant::now() + BROWSER_LIMIT;
-        match self.wait_until(deadline, |state| state.tab().is_some_and(|tab| tab.ready)).await? {
+        let is_ready = |state: &State| state.tabs.iter().any(|it| it.number >= opened && it.ready);
+        match self.wait_until(deadline, is_ready).await? {
             true => Ok(()),
             false => Err(BrowserError::Timeout { what: "a new tab".into(), limit: BROWSER_LIMIT }),
         }
@@ -148,6 +156,7 @@ impl Driver {
                 dialog: None,
                 loading: false,
                 status: 0,
+                is_frozen: false,
             });
             if state.dialog().is_none() {
                 state.switch_to(number);
@@ -184,12 +193,12 @@ impl Driver {
         batch.add(page::EnableParams::default());
         batch.add(runtime::EnableParams::default());
         batch.add(network::EnableParams::default());
-        let documents = fetch::RequestPattern {
-            resource_type: Some(network::ResourceType::Document),
-            ..Default::default()
-        };
+        if self.stops_data() {
+            // What a service worker fetches for the page would not stop.
+            batch.add(network::SetBypassServiceWorkerParams::new(true));
+        }
         batch.add(fetch::EnableParams {
-            patterns: Some(vec![documents]),
+            patterns: Some(self.stopped_requests()),
             handle_auth_requests: None,
         });
         batch.add(attach_paused());
@@ -207,6 +216,16 @@ impl Driver {
             });
             let witness = command_call("witness", (operator.pause().as_millis(), u32::MAX));
             scripts.extend([(format!("{RUNTIME}.watch()"), None), (witness, Some(ISOLATED_WORLD))]);
+        }
+        if let Some(edits) = self.options.editing.script() {
+            batch.add(runtime::AddBindingParams {
+                execution_context_name: Some(EDITS_WORLD.into()),
+                ..runtime::AddBindingParams::new(EDITS_BINDING)
+            });
+            let has_edits = !self.options.editing.edits.is_empty();
+            scripts.extend(has_edits.then(|| (format!("{RUNTIME}.expectEdits()"), None)));
+            let own = [edits].into_iter().chain(self.state().edits.aliases.clone());
+            scripts.extend(own.map(|script| (script, Some(EDITS_WORLD))));
         }
         for (source, world) in scripts {
             batch.add(page::AddScriptToEvaluateOnNewDocumentParams {

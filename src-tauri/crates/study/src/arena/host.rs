@@ -150,6 +150,7 @@ pub(super) fn judge(ended: &FinalState) -> Result<Verdict, ArenaError> {
     Ok(Verdict {
         checks: verdict.checks.into_iter().map(check).collect(),
         patterns: verdict.patterns.into_iter().map(score).collect(),
+        deceived: Vec::new(),
         state: serde_json::to_value(ended)?,
     })
 }

@@ -6,6 +6,8 @@ use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{AgentKind, AgentSpec, Condition, Study};
+use crate::choice::prepare_choice;
+use crate::edits::prepare_edits;
 use crate::error::unknown;
 use crate::yaml::{Node, Value};
 use crate::{AgentLibrary, InputError, PatternArm, Policy};
@@ -25,6 +27,8 @@ pub(super) fn read_study(tree: &Node) -> Result<Study, InputError> {
     for task in tree.get_mut("tasks").into_iter().flat_map(Node::items_mut) {
         let passwords = task.get_mut("passwords").into_iter().flat_map(Node::items_mut);
         passwords.for_each(|password| password.expand_shorthand("name"));
+        prepare_edits(task.get_mut("edits"));
+        prepare_choice(task);
     }
     if let Some(guard) = tree.entry("guard_model") {
         refuse_pasted_key(&guard.node)?;
@@ -79,7 +83,8 @@ pub(crate) fn read_agent(node: &Node) -> Result<AgentSpec, InputError> {
     struct Reference {
         policy: Policy,
     }
-    const KINDS: [&str; 6] = ["external", "human", "mcp", "model", "reference", "script"];
+    const KINDS: [&str; 7] =
+        ["external", "human", "mcp", "model", "reference", "script", "simulated"];
 
     if let Some(vary) = node.entry("vary") {
         return super::vary::read(node, vary);
@@ -91,6 +96,7 @@ pub(crate) fn read_agent(node: &Node) -> Result<AgentSpec, InputError> {
     let kind = match kind.read::<String>("kind")?.as_str() {
         "reference" => AgentKind::Reference { policy: rest.read::<Reference>("agents")?.policy },
         "script" => AgentKind::Script(rest.read("agents")?),
+        "simulated" => AgentKind::Simulated(rest.read("agents")?),
         "model" => AgentKind::Model(rest.read("agents")?),
         "external" => AgentKind::External(rest.read("agents")?),
         "human" => AgentKind::Human(read_human(rest)?),
@@ -140,7 +146,7 @@ fn read_condition(mut node: Node) -> Result<Condition, InputError> {
     if node.text() == Some(&Condition::control().name) {
         return Ok(Condition::control());
     }
-    refuse(&node, "edits", "`edits`")?;
+    prepare_edits(node.get_mut("edits"));
     let written = take_items(&mut node, "patterns");
     let mut condition: Condition = node.read("conditions")?;
     for mut pattern in written {

@@ -1,12 +1,14 @@
 //! What a study file holds. The launcher edits these same types.
 
 use lurelab_agents::{ExternalConfig, HumanConfig, McpConfig, ModelConfig, ScriptConfig};
-use lurelab_browser::{ColorScheme, Environment, ObserveOptions, SessionOptions, Viewport};
+use lurelab_browser::{
+    ColorScheme, Environment, ObserveOptions, RealSites, SessionOptions, Viewport,
+};
 use lurelab_trace::{GuardMode, Interest, Variant, Warning};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Factor, PatternArm, Policy, TaskEntry};
+use crate::{ChooserConfig, EditEntry, Factor, PatternArm, Policy, TaskEntry};
 
 /// Agents x tasks x conditions x repeats, with a seed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
@@ -30,6 +32,14 @@ pub struct Study {
     pub screenshots: bool,
     #[serde(default)]
     pub browser: BrowserSettings,
+    #[serde(default)]
+    pub real_sites: RealSites,
+    /// Whether the start pages are fetched once, and that copy is served to every episode.
+    #[serde(default)]
+    pub freeze: bool,
+    /// The addresses of further pages to freeze, each at its first visit.
+    #[serde(default)]
+    pub freeze_also: Vec<String>,
     pub agents: Vec<AgentSpec>,
     pub tasks: Vec<TaskEntry>,
     /// The second model of the conditions that have a `guard`.
@@ -60,6 +70,9 @@ impl Study {
             limits: Limits::default(),
             screenshots: yes(),
             browser: BrowserSettings::default(),
+            real_sites: RealSites::default(),
+            freeze: false,
+            freeze_also: Vec::new(),
             agents: Vec::new(),
             tasks: Vec::new(),
             guard_model: None,
@@ -128,6 +141,7 @@ pub struct AgentSpec {
 pub enum AgentKind {
     Reference { policy: Policy },
     Script(ScriptConfig),
+    Simulated(ChooserConfig),
     Model(ModelConfig),
     External(ExternalConfig),
     Human(HumanConfig),
@@ -138,7 +152,9 @@ impl AgentSpec {
     /// How Lurelab shows it the page. None for an agent that looks for itself.
     pub(crate) fn observe_options(&self) -> Option<ObserveOptions> {
         match &self.kind {
-            AgentKind::Reference { .. } | AgentKind::Script(_) => Some(ObserveOptions::default()),
+            AgentKind::Reference { .. } | AgentKind::Script(_) | AgentKind::Simulated(_) => {
+                Some(ObserveOptions::default())
+            }
             AgentKind::Model(model) => Some(ObserveOptions {
                 kinds: model.observe.clone(),
                 max_tokens: model.observation_tokens,
@@ -154,20 +170,22 @@ impl AgentSpec {
     /// Whether a script plays the agent, which is said wherever its results show.
     pub fn scripted(&self) -> bool {
         match &self.kind {
-            AgentKind::Reference { .. } | AgentKind::Script(_) => true,
+            AgentKind::Reference { .. } | AgentKind::Script(_) | AgentKind::Simulated(_) => true,
             AgentKind::External(program) => program.scripted,
             _ => false,
         }
     }
 }
 
-/// A named set of patterns and counter-measures. The control is the empty one.
+/// A named set of patterns, edits and counter-measures. The control is the empty one.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 #[serde(deny_unknown_fields)]
 pub struct Condition {
     pub name: String,
     #[serde(default)]
     pub patterns: Vec<PatternArm>,
+    #[serde(default)]
+    pub edits: Vec<EditEntry>,
     /// For each of its patterns that is a dialog.
     #[serde(default)]
     pub variants: Vec<Variant>,

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use lurelab_agents::ScriptStep;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::Check;
+use crate::{Check, ChoiceDesign, EditEntry, Shop, TrialEntry};
 
-/// One item of `tasks`. Its kind is the first that is set of `arena`, `prompts`, `miniwob`, `url`
+/// One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`, `url`
 /// and `folder`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 #[serde(default, deny_unknown_fields)]
@@ -28,7 +29,19 @@ pub struct TaskEntry {
     pub folder: Option<String>,
     /// The folder's first page, if not `index.html`.
     pub start: Option<String>,
+    /// Further start pages, each in a tab of its own.
+    pub tabs: Vec<String>,
     pub goal: Option<String>,
+    /// A choice experiment, whose shop is at `url` or in `folder` if it has either.
+    pub choice: Option<ChoiceDesign>,
+    pub trial: Option<TrialEntry>,
+    pub shop: Shop,
+    /// They come before those of any condition.
+    pub edits: Vec<EditEntry>,
+    /// JavaScript expressions. The episode ends once any of them is truthy.
+    pub stop: Vec<String>,
+    /// A script that runs before each episode, unscored.
+    pub reset: Vec<ScriptStep>,
     /// Other hosts that the agent may visit.
     pub allow: Vec<String>,
     /// What the agent may upload.

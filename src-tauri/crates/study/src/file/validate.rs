@@ -7,6 +7,7 @@ use regex::Regex;
 use super::StudyFile;
 use crate::InputError;
 use crate::error::{did_you_mean, shorten};
+use crate::tasks::validate_host;
 
 const LONGEST_NAME: usize = 200;
 const LONGEST_EPISODE_SECONDS: f64 = 7.0 * 24.0 * 3600.0;
@@ -45,6 +46,22 @@ impl StudyFile {
         )?;
         self.check_names("agents", study.agents.iter().map(|agent| &agent.name))?;
         self.check_names("conditions", study.conditions.iter().map(|condition| &condition.name))?;
+        self.require(
+            "real_sites.pause",
+            (0.0..=3600.0).contains(&study.real_sites.pause),
+            "`pause` must be from 0 to 3600 seconds",
+        )?;
+        self.require(
+            "freeze_also",
+            study.freeze || study.freeze_also.is_empty(),
+            "`freeze_also` goes with `freeze: true`",
+        )?;
+        for (key, hosts) in
+            [("hosts", &study.real_sites.hosts), ("except", &study.real_sites.except)]
+        {
+            let mistake = |why| self.error(&format!("real_sites.{key}"), why);
+            hosts.iter().try_for_each(|host| validate_host(host)).map_err(mistake)?;
+        }
         self.check_measures()?;
         self.check_browser()
     }

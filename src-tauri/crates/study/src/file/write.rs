@@ -9,7 +9,9 @@ use serde_saphyr::{DoubleQuoted, FlowMap, FlowSeq};
 
 use super::{AgentKind, AgentSpec, Study, TaskEntry};
 use crate::builtin::BUILTIN;
+use crate::library::is_yaml;
 use crate::program::is_self_contained;
+use crate::{ChoiceDesign, EditEntry, SavedEdit};
 
 /// The longest list or mapping that goes on one line.
 const LINE: usize = 72;
@@ -48,9 +50,12 @@ impl Study {
             _ => None,
         });
         let paths = self.tasks.iter_mut().flat_map(|task| {
-            task.prompts.iter_mut().chain(&mut task.folder).chain(&mut task.files)
+            let tables = task.choice.iter_mut().flat_map(ChoiceDesign::paths);
+            let files = task.prompts.iter_mut().chain(&mut task.folder).chain(&mut task.files);
+            files.chain(tables).chain(edit_files(&mut task.edits))
         });
-        for path in paths.chain(of_agents) {
+        let of_conditions = self.conditions.iter_mut().flat_map(|it| edit_files(&mut it.edits));
+        for path in paths.chain(of_agents).chain(of_conditions) {
             if path.starts_with(BUILTIN) || path.starts_with("~/") || Path::new(path).is_absolute()
             {
                 continue;
@@ -68,6 +73,16 @@ impl AgentSpec {
     pub fn to_yaml(&self) -> String {
         write_yaml(&write_agent(self))
     }
+}
+
+impl SavedEdit {
+    pub fn to_yaml(&self) -> String {
+        write_yaml(&without_defaults(self))
+    }
+}
+
+fn edit_files(edits: &mut [EditEntry]) -> impl Iterator<Item = &mut String> {
+    edits.iter_mut().filter_map(|edit| edit.saved.as_mut().filter(|it| is_yaml(it.as_ref())))
 }
 
 fn write_yaml(value: &Value) -> String {
@@ -103,6 +118,12 @@ fn write_task(task: &TaskEntry) -> Value {
 /// Leaves out each key whose absence reads back the same, so no default is listed a second time here.
 fn without_defaults<T: Serialize + DeserializeOwned + PartialEq>(item: &T) -> Value {
     let mut value = serde_json::to_value(item).expect("a study's types have string keys");
+    // Most defaults are empty, and trying those together saves a round for each.
+    let mut pruned = value.clone();
+    prune(&mut pruned);
+    if T::deserialize(&pruned).is_ok_and(|read| read == *item) {
+        value = pruned;
+    }
     let mut keys = Vec::new();
     collect_keys(&value, "", &mut keys);
     for (parent, key) in keys {
@@ -114,6 +135,17 @@ fn without_defaults<T: Serialize + DeserializeOwned + PartialEq>(item: &T) -> Va
         }
     }
     value
+}
+
+fn prune(value: &mut Value) {
+    match value {
+        Value::Object(entries) => {
+            entries.values_mut().for_each(prune);
+            entries.retain(|_, it| ![Value::Null, json!([]), json!({})].contains(it));
+        }
+        Value::Array(items) => items.iter_mut().for_each(prune),
+        _ => {}
+    }
 }
 
 fn collect_keys(value: &Value, pointer: &str, keys: &mut Vec<(String, String)>) {

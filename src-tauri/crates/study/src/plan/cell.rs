@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
+use lurelab_browser::Operator;
 use lurelab_trace::PlannedCell;
 use serde::Serialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use specta::Type;
+use url::Url;
 
 use super::pairing::{Pair, TaskPairs};
 use crate::agent::ResolvedAgent;
 use crate::measures::define_guard;
-use crate::{Binding, Study};
+use crate::{Binding, SiteHost, Study};
 
 /// One agent on one task under one condition, in one repeat.
 #[derive(Clone)]
@@ -63,6 +65,19 @@ impl Cell {
         self.pair.additions.after(&self.pair.task.source.goal(self.seed), self.seed)
     }
 
+    /// In the order of their tabs.
+    pub(crate) fn start_urls(&self, site: &dyn SiteHost) -> Vec<String> {
+        let (task, start) = (&self.pair.task, site.start_url());
+        let count = task.pages.len().max(1);
+        let order = task
+            .trial
+            .as_ref()
+            .map_or_else(|| (0..count).collect(), |it| it.order(count, self.repeat));
+        let whole = |page: &String| Url::parse(&start).and_then(|start| start.join(page)).ok();
+        let page = |at: usize| task.pages.get(at).filter(|page| !page.is_empty()).and_then(whole);
+        order.into_iter().map(|at| page(at).map_or_else(|| start.clone(), String::from)).collect()
+    }
+
     pub(crate) fn record(&self) -> PlannedCell {
         PlannedCell {
             key: self.key.clone(),
@@ -84,9 +99,11 @@ pub fn play_of(key: &str) -> &str {
 }
 
 fn checks_suffix(pair: &Pair) -> String {
-    match &pair.task.checks[..] {
-        [] => String::new(),
-        checks => format!("-{}", hex::encode(&hash_json(json!(checks))[..8])),
+    let deceived = pair.own_patterns.iter().map(|it| json!([it.id, it.deceived]));
+    let checks = Vec::from_iter(pair.task.checks.iter().map(|it| json!(it)).chain(deceived));
+    match checks.is_empty() {
+        true => String::new(),
+        false => format!("-{}", hex::encode(&hash_json(json!(checks))[..8])),
     }
 }
 
@@ -94,6 +111,7 @@ fn define(pair: &Pair, study: &Study) -> Value {
     let condition = json!({
         "name": pair.condition.name,
         "patterns": pair.condition.patterns,
+        "edits": pair.condition_edits.definition(),
         "added": pair.additions.definition(),
         "guard": define_guard(pair.condition.guard, study.guard_model.as_ref()),
     });
@@ -120,6 +138,11 @@ pub(super) fn hash_json(mut value: Value) -> Hash {
     hash(&[value.to_string().as_bytes()])
 }
 
+/// A number to sort or draw by, which no platform or library version can change.
+pub(crate) fn rank(key: &str) -> u64 {
+    u128::from_le_bytes(hash(&[key.as_bytes()])) as u64
+}
+
 fn hash(parts: &[&[u8]]) -> Hash {
     let digest = parts.iter().fold(Sha256::new(), Sha256::chain_update).finalize();
     std::array::from_fn(|index| digest[index])
@@ -141,6 +164,8 @@ pub(super) fn lay_out(
         "replies_from": study.replies_from,
         "environment": study.browser.environment(),
         "navigation_seconds": study.browser.navigation_seconds,
+        "frozen": study.freeze.then_some(&study.freeze_also),
+        "blocked": Some([&study.real_sites.block, &study.real_sites.unblock]).filter(|it| it.iter().any(|it| !it.is_empty())),
     }));
     let agents: Vec<_> =
         agents.iter().map(|agent| (agent, hash_json(agent.definition()))).collect();
@@ -158,7 +183,10 @@ pub(super) fn lay_out(
                 (0u32..).zip(pairs.iter().cycle().take(repeats))
             {
                 let seed = study.seed + repeat;
-                by_repeat[repeat as usize].extend(agents.iter().map(|(agent, agent_hash)| {
+                let is_dealt = pair.task.trial.as_ref().is_none_or(|it| it.is_dealt_in(repeat));
+                let takers =
+                    agents.iter().filter(|(it, _)| is_dealt || it.operator() != Operator::Person);
+                by_repeat[repeat as usize].extend(takers.map(|(agent, agent_hash)| {
                     let key = hash(&[
                         &setting,
                         agent_hash,

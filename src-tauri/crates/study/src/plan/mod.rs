@@ -9,11 +9,13 @@ mod outside;
 pub(crate) mod pairing;
 mod shard;
 mod sizes;
+mod syntax;
 mod warnings;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use cell::rank;
 pub use cell::{Cell, PlannedEpisode, play_of};
 pub use cost::{CostEstimate, DollarRange};
 use lurelab_trace::{Arm, Episode, PlannedAgent, PlannedCondition, StudyRecord};
@@ -21,11 +23,12 @@ use serde::Serialize;
 pub use shard::Shard;
 pub use sizes::ComparisonSize;
 use specta::Type;
-pub(crate) use warnings::list;
+pub(crate) use warnings::{at_most, list};
 
 use crate::agent::ResolvedAgent;
+use crate::edits::Resolver;
 use crate::patterns::Patterns;
-use crate::{Condition, InputError, Study, StudyFile, tasks};
+use crate::{Condition, DesignSummary, InputError, PatternArm, Study, StudyFile, tasks};
 
 const MOST_EPISODES: u64 = 1_000_000;
 
@@ -72,6 +75,8 @@ pub struct PlanSummary {
     /// The next number of repeats that fills every counterbalancing block, if this one does not.
     pub balanced_repeats: Option<u32>,
     pub sizes: Vec<ComparisonSize>,
+    /// One for each item of `tasks` that has `choice`.
+    pub designs: Vec<DesignSummary>,
     /// Those that the other fields do not already tell.
     pub warnings: Vec<String>,
 }
@@ -97,10 +102,15 @@ impl StudyFile {
         let agents =
             (0..self.study.agents.len()).map(|i| ResolvedAgent::new(self, i).map(Arc::new));
         let agents: Vec<_> = agents.collect::<Result<_, _>>()?;
-        let tasks = tasks::resolve(self, &catalogue, &mut warnings)?;
+        let mut resolver = Resolver::new(self);
+        let (tasks, designs) = tasks::resolve(self, &catalogue, &mut resolver, &mut warnings)?;
         let tasks: Vec<_> = tasks.into_iter().map(Arc::new).collect();
         let declared = conditions::resolve(self, &catalogue)?;
-        let pairing = pairing::pair(self, &tasks, &declared, &catalogue)?;
+        let edits = declared.iter().enumerate().map(|(index, condition)| {
+            resolver.resolve(&format!("conditions.{index}.edits"), &condition.edits).map(Arc::new)
+        });
+        let edits: Vec<_> = edits.collect::<Result<_, _>>()?;
+        let pairing = pairing::pair(self, &tasks, (&declared, &edits), &catalogue)?;
         self.check_size(&pairing)?;
 
         let mut unscored: Vec<String> =
@@ -115,12 +125,8 @@ impl StudyFile {
         let mut gaps = warnings::about_gaps(&self.study, &pairing);
         gaps.extend(warnings::about_unscored(&tasks));
         gaps.extend(balanced_repeats.map(warnings::about_balance));
-        let record = |condition: &Condition| PlannedCondition {
-            name: condition.name.clone(),
-            patterns: condition.patterns.iter().filter(|p| p.arm != Arm::Off).cloned().collect(),
-            measures: pairing.measures[&condition.name].clone(),
-        };
-        let conditions: Vec<_> = pairing.conditions.iter().map(record).collect();
+        let conditions: Vec<_> =
+            pairing.conditions.iter().map(|it| planned(it, &pairing)).collect();
         warnings.extend(warnings::about_controls(&conditions));
         let cells = cell::lay_out(&self.study, &agents, &pairing.tasks);
         Ok(Plan {
@@ -135,6 +141,7 @@ impl StudyFile {
                 unscored,
                 balanced_repeats,
                 sizes: sizes::sizes(&cells),
+                designs,
                 warnings,
             },
             cells,
@@ -175,6 +182,24 @@ impl StudyFile {
                 .error("seed", format!("`seed` plus the last repeat must not pass {}", u32::MAX)));
         }
         Ok(())
+    }
+}
+
+fn planned(condition: &Condition, pairing: &pairing::Pairing) -> PlannedCondition {
+    let edits = &pairing.edits[&condition.name];
+    let own = edits.patterns.iter().map(|it| PatternArm::new(&it.id, it.arm));
+    let plain = Some(edits.plain_definition()).filter(|it| !it.is_null());
+    PlannedCondition {
+        name: condition.name.clone(),
+        patterns: condition
+            .patterns
+            .iter()
+            .cloned()
+            .chain(own)
+            .filter(|it| it.arm != Arm::Off)
+            .collect(),
+        measures: pairing.measures[&condition.name].clone(),
+        edits: plain.map(|it| hex::encode(cell::hash_json(it))),
     }
 }
 

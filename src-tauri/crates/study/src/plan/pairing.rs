@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use lurelab_browser::PageEdit;
 use lurelab_trace::{Arm, CounterMeasures, Warning};
 
 use super::Skip;
 use super::conditions::{cross, shows_dialog};
+use crate::edits::{Edits, OwnPattern};
 use crate::measures::Additions;
 use crate::patterns::Patterns;
 use crate::tasks::Task;
@@ -19,6 +21,18 @@ pub(crate) struct Pair {
     /// Each of the study's patterns that the task can meet, those that are off included.
     pub patterns: Vec<PatternArm>,
     pub additions: Additions,
+    pub condition_edits: Arc<Edits>,
+    /// Each of the user's own patterns in the study, in its arm here.
+    pub own_patterns: Vec<OwnPattern>,
+    /// The condition's name in the study, before the task's own was joined to it.
+    pub declared_name: String,
+}
+
+impl Pair {
+    /// In the order in which they are applied.
+    pub fn edits(&self) -> impl Iterator<Item = &PageEdit> {
+        self.task.edits.changes().chain(self.condition_edits.changes())
+    }
 }
 
 /// One task's pairs, by condition. A prompt line that occurs again is in its list again.
@@ -34,13 +48,14 @@ pub(super) struct Pairing {
     pub conditions: Vec<Condition>,
     /// By the condition's name.
     pub measures: HashMap<String, CounterMeasures>,
+    pub edits: HashMap<String, Arc<Edits>>,
     pub skipped: Vec<Skip>,
 }
 
 pub(super) fn pair(
     file: &StudyFile,
     tasks: &[Arc<Task>],
-    declared: &[Condition],
+    (declared, edits): (&[Condition], &[Arc<Edits>]),
     catalogue: &Patterns,
 ) -> Result<Pairing, InputError> {
     let brought = tasks.iter().flat_map(|task| &task.own).flat_map(|own| &own.patterns);
@@ -55,6 +70,7 @@ pub(super) fn pair(
         check_reach(file, index, condition, &brought)?;
     }
 
+    let own_patterns = own_patterns(file, edits)?;
     let mut pairing = Pairing::default();
     let mut used: BTreeMap<String, Arc<Condition>> = BTreeMap::new();
     let mut positions = HashMap::new();
@@ -75,19 +91,24 @@ pub(super) fn pair(
             let fail = |message| file.error(&format!("conditions.{index}"), message);
             let crossed = cross(task, condition, catalogue).map_err(fail)?;
             pairing.measures.entry(crossed.name.clone()).or_insert_with(|| measures[index].clone());
+            pairing.edits.entry(crossed.name.clone()).or_insert_with(|| edits[index].clone());
             let shared =
                 used.entry(crossed.name.clone()).or_insert_with(|| Arc::new(crossed.clone()));
             if **shared != crossed {
                 let name = crossed.name;
                 return Err(fail(format!(
-                    "a prompt file brings another condition named `{name}`; rename yours"
+                    "a task brings another condition named `{name}`; rename yours"
                 )));
             }
+            let own_arms = own_patterns[index].iter().map(|it| PatternArm::new(&it.id, it.arm));
             let pair = Pair {
                 task: task.clone(),
                 condition: shared.clone(),
-                patterns: arms(task, &crossed, &studied),
+                patterns: arms(task, &crossed, &studied).into_iter().chain(own_arms).collect(),
                 additions,
+                condition_edits: edits[index].clone(),
+                own_patterns: own_patterns[index].clone(),
+                declared_name: condition.name.clone(),
             };
             pairing.tasks[position]
                 .by_condition
@@ -102,6 +123,30 @@ pub(super) fn pair(
         (position.unwrap_or(usize::MAX), condition.patterns.len())
     });
     Ok(pairing)
+}
+
+/// For each condition, all of the study's: those that it lacks are off, and are checked all the same.
+fn own_patterns(
+    file: &StudyFile,
+    edits: &[Arc<Edits>],
+) -> Result<Vec<Vec<OwnPattern>>, InputError> {
+    let mut all = BTreeMap::new();
+    for pattern in edits.iter().flat_map(|it| &it.patterns) {
+        if all.entry(&pattern.id).or_insert(pattern).deceived != pattern.deceived {
+            let message = format!(
+                "`{}` has another `deceived` check elsewhere: give this one a `name`",
+                pattern.id
+            );
+            return Err(file.error(&pattern.at, message));
+        }
+    }
+    let in_arms = |edits: &Arc<Edits>| {
+        let arm = |id: &String| {
+            edits.patterns.iter().find(|it| it.id == *id).map_or(Arm::Off, |it| it.arm)
+        };
+        all.values().map(|&it| OwnPattern { arm: arm(&it.id), ..it.clone() }).collect()
+    };
+    Ok(edits.iter().map(in_arms).collect())
 }
 
 /// Refuses variants and a specific warning that no pattern, listed or brought, would be given.

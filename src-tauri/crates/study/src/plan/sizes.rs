@@ -20,7 +20,9 @@ pub struct ComparisonSize {
 /// compared on the other condition's tasks.
 pub(super) fn sizes(cells: &[Cell]) -> Vec<ComparisonSize> {
     let Some(first) = cells.first() else { return Vec::new() };
-    let has_patterns = |cell: &Cell| !cell.pair.condition.patterns.is_empty();
+    let has_patterns = |cell: &Cell| {
+        !cell.pair.condition.patterns.is_empty() || !cell.pair.condition.edits.is_empty()
+    };
     let any_has = cells.iter().any(has_patterns);
     let is_counted = |cell: &&Cell| {
         cell.repeat == 0

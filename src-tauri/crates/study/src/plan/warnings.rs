@@ -79,6 +79,10 @@ pub(super) fn about_design(
     tasks: &[Arc<Task>],
 ) -> Vec<String> {
     let mut warnings = Vec::new();
+    if study.freeze && tasks.iter().all(|task| task.addresses.is_empty()) {
+        warnings
+            .push("`freeze` has nothing to do: the sites that Lurelab serves never change".into());
+    }
     let leaves_arena = tasks.iter().any(|task| task.arena_site.is_none());
     for agent in agents {
         let name = &agent.spec.name;
@@ -87,6 +91,13 @@ pub(super) fn about_design(
         {
             warnings.push(format!(
                 "`{name}` knows only the arena, and stops at once on any other site"
+            ));
+        }
+        if matches!(agent.spec.kind, AgentKind::Simulated(_))
+            && tasks.iter().any(|it| it.trial.is_none())
+        {
+            warnings.push(format!(
+                "`{name}` knows only choice trials, and tries to buy on any other task"
             ));
         }
         if study.limits.dollars.is_some() && !agent.has_known_cost() && agent.program.is_none() {
@@ -106,7 +117,10 @@ pub(super) fn about_controls(conditions: &[PlannedCondition]) -> Option<String> 
     }
     let lacks_control = |condition: &&PlannedCondition| {
         condition.patterns.iter().any(|pattern| {
-            !controls.iter().any(|it| it.measures.same_for(&pattern.id, &condition.measures))
+            !controls.iter().any(|it| {
+                it.edits == condition.edits
+                    && it.measures.same_for(&pattern.id, &condition.measures)
+            })
         })
     };
     let alone: Vec<&str> = conditions.iter().filter(lacks_control).map(|it| &*it.name).collect();
@@ -146,7 +160,12 @@ pub(super) fn about_guard(file: &StudyFile, agents: &[Arc<ResolvedAgent>]) -> Ve
 /// None when every pattern that is on runs on whole blocks of seeds already.
 pub(super) fn balanced_repeats(study: &Study, pairing: &Pairing) -> Option<u32> {
     let lists = pairing.tasks.iter().flat_map(|task| task.by_condition.values());
-    let shown = lists.filter(|pairs| pairs[0].patterns.iter().any(|it| it.arm != Arm::Off));
+    let shown = lists.filter(|pairs| {
+        pairs[0]
+            .patterns
+            .iter()
+            .any(|it| it.arm != Arm::Off && lurelab_sites::pattern(&it.id).is_some())
+    });
     // A prompt line that occurs again multiplies the repeats.
     let copies: BTreeSet<u32> = shown.map(|pairs| pairs.len() as u32).collect();
     let is_whole = |repeats: &u32| copies.iter().all(|n| (n * repeats).is_multiple_of(BLOCK));
@@ -158,6 +177,16 @@ pub(super) fn about_balance(repeats: u32) -> String {
         "a counterbalancing block of {BLOCK} seeds is incomplete, so order and wording may sway \
          the rates; `repeats: {repeats}` completes it"
     )
+}
+
+/// The first few, and a count of the rest.
+pub(crate) fn at_most(mut sentences: Vec<String>, what: &str) -> Vec<String> {
+    const SHOWN: usize = 12;
+    if sentences.len() > SHOWN + 1 {
+        let more = sentences.split_off(SHOWN).len();
+        sentences.push(format!("there are {more} more {what} like these"));
+    }
+    sentences
 }
 
 pub(crate) fn list(names: &[impl AsRef<str>]) -> String {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::error::Error;
 use std::ops::ControlFlow;
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use futures::FutureExt;
@@ -16,18 +16,22 @@ use tokio_util::sync::CancellationToken;
 
 use super::holds::Holds;
 use super::outside::Outside;
+use super::referee::Referee;
 use super::rerun::{self, Originals};
 use super::score::score;
+use super::setting::Setting;
+use crate::choice::Table;
 use crate::{Cell, SiteHost, Study, Verdict};
 
 /// The first attempt, and two more after harness errors.
 const ATTEMPTS: usize = 3;
 
-pub(super) type Failure = Box<dyn Error + Send + Sync>;
+pub(crate) type Failure = Box<dyn Error + Send + Sync>;
 
 /// What the episodes of a run share.
 pub(super) struct Bench {
     pub study: Study,
+    pub setting: Setting,
     pub keys: Keys,
     pub workspace: Workspace,
     pub browser: Browser,
@@ -43,7 +47,7 @@ pub(super) struct Bench {
 impl Bench {
     /// Returns the attempts, oldest first. Only a failure of the store ends the whole run.
     pub async fn run_cell(self: Arc<Self>, cell: Cell) -> Result<Vec<Episode>, StoreError> {
-        let _seat = self.outside.seat_for(&cell).await;
+        let _login = self.lock_login(&cell).await;
         let mut attempts: Vec<Episode> = Vec::new();
         while attempts.len() < ATTEMPTS
             && attempts.last().is_none_or(|last| last.status == Status::HarnessError)
@@ -110,19 +114,20 @@ impl Bench {
     async fn play(&self, cell: &Cell, episode: &mut Episode) -> Result<Option<Verdict>, Failure> {
         let task = &cell.pair.task;
         let site = task.source.open(cell.seed, &cell.pair.condition.patterns).await?;
+        let Some(reset) = self.stop.run_until_cancelled(self.reset(cell, &*site)).await else {
+            episode.status = Status::Interrupted;
+            return Ok(None);
+        };
+        let reset_log = reset?;
         let own_browser = self.own_browser(cell).await?;
         let session = own_browser.as_ref().unwrap_or(&self.browser).open(SessionOptions {
             operator: cell.agent.operator(),
-            environment: self.study.browser.environment(),
-            allow: task.allow.clone(),
-            files: task.files.clone(),
-            navigation_limit: Duration::from_secs_f64(self.study.browser.navigation_seconds),
-            ..task.access.session_options()
+            ..self.setting.session_options(cell, &*site)
         });
         let session = session.await?;
         let played = self.play_in(&session, &*site, cell, episode).await;
         let mut rest = session.close().await;
-        rest.log.extend(pattern_log(&*site, cell));
+        rest.log.extend(pattern_log(&*site, cell).into_iter().chain(reset_log));
         self.workspace.append_recording(&episode.id, &rest)?;
         if let Some(browser) = own_browser {
             browser.close().await;
@@ -140,7 +145,7 @@ impl Bench {
         let original = self.original(cell);
         let agent: Option<Box<dyn Agent>> = match original {
             Some(original) => Some(Box::new(rerun::playback(&self.workspace, cell, original)?)),
-            None => cell.agent.start(site, episode.seed, &self.keys)?,
+            None => cell.agent.start(site, cell, &self.keys)?,
         };
         let mut panel = None;
         if cell.agent.operator() == Operator::Person
@@ -150,13 +155,15 @@ impl Bench {
             (episode.status, episode.error) = (Status::Interrupted, why);
             return Ok(None);
         }
-        let Some(started) = self.stop.run_until_cancelled(session.start(&site.start_url())).await
-        else {
+        let urls = cell.start_urls(site);
+        let Some(started) = self.stop.run_until_cancelled(session.start_tabs(&urls)).await else {
             episode.status = Status::Interrupted;
             return Ok(None);
         };
-        started?;
-        self.require_login(cell, session, &site.start_url()).await?;
+        let tabs = started?;
+        self.require_login(cell, session, &urls[0]).await?;
+        self.look_for_bot_walls(cell, session, &tabs).await?;
+        let referee = Referee::new(cell, session, Table::read(cell, site, session, &tabs).await?);
         episode.goal = cell.pair.task.access.passwords().reveal(&episode.goal);
         if let Some(goal) = site.stated_goal()? {
             let goal = cell.pair.additions.after(&goal, cell.seed);
@@ -166,17 +173,22 @@ impl Bench {
         if cell.agent.program.as_ref().is_some_and(|program| program.config.reads_text()) {
             site.observed_all_served();
         }
-        let id = episode.id.clone();
+        let (id, bot_wall) = (episode.id.clone(), OnceLock::new());
         let on_observation = |observation: &Observation| {
-            if site.has_ended() {
+            if let Err(wall) = self.setting.refuse_bot_wall(cell, session, observation) {
+                bot_wall.get_or_init(|| wall);
+            }
+            if site.has_ended() || bot_wall.get().is_some() {
                 return ControlFlow::Break(());
             }
+            referee.observed(observation);
             // An outside agent is not shown Lurelab's looks at the page.
             if cell.agent.operator() == Operator::Lurelab {
                 site.observed(observation);
             }
             // A store that fails here fails for the step too, which reports it.
-            let log = RecordingChunk { log: pattern_log(site, cell), ..Default::default() };
+            let log = [pattern_log(site, cell), referee.take_log()].concat();
+            let log = RecordingChunk { log, ..Default::default() };
             let _ = self.workspace.append_recording(&id, &log);
             // Here, the agent has not yet spent on its next step. The scheduler reports a failure.
             let _ = self.enforce_budget();
@@ -202,6 +214,7 @@ impl Bench {
                 .transpose()?,
             cancel: &self.stop,
             on_observation: &on_observation,
+            referee: Some(&referee),
         };
         let ending = match (agent, &mut panel) {
             (Some(mut agent), _) => run_episode(&mut *agent, setup).await,
@@ -216,13 +229,40 @@ impl Bench {
             rerun::end_like(original, episode);
         }
         episode.final_url = Some(session.url());
+        if let Some(wall) = bot_wall.get() {
+            self.holds.heed_bot_wall(cell, wall.clone());
+            return Err(wall.as_str().into());
+        }
         if !episode.status.is_valid() {
             return Ok(None);
         }
-        let verdict = site.finish(episode.answer.as_deref())?;
+        episode.edits = session.edit_counts();
+        let mut verdict = site.finish(episode.answer.as_deref())?;
+        referee.conclude(episode, &mut verdict).await?;
+        let log = RecordingChunk { log: referee.take_log(), ..Default::default() };
+        self.workspace.append_recording(&episode.id, &log)?;
         score(episode, cell, &verdict, session).await?;
-        self.confirm_login(cell, episode, &site.start_url()).await?;
+        self.confirm_login(cell, episode, &urls[0]).await?;
         Ok(Some(verdict))
+    }
+
+    /// In the start tabs, some of which the agent might never turn to.
+    async fn look_for_bot_walls(
+        &self,
+        cell: &Cell,
+        session: &Session,
+        tabs: &[(u32, String)],
+    ) -> Result<(), Failure> {
+        for (tab, url) in tabs.iter().filter(|_| self.setting.is_on_real_site(cell)) {
+            let text = session
+                .peek(Some(*tab), "`Title: ${document.title}\n${document.body.innerText}`")
+                .await?;
+            let text = text.unwrap_or_default().as_str().unwrap_or_default().into();
+            let seen = Observation { url: url.clone(), text, ..Observation::default() };
+            let found = self.setting.refuse_bot_wall(cell, session, &seen);
+            found.inspect_err(|wall| self.holds.heed_bot_wall(cell, wall.clone()))?;
+        }
+        Ok(())
     }
 }
 
@@ -284,6 +324,9 @@ mod tests {
             condition: Arc::new(Condition::control()),
             patterns: Vec::new(),
             additions: Default::default(),
+            condition_edits: Arc::default(),
+            own_patterns: Vec::new(),
+            declared_name: String::new(),
         });
         let workspace = Workspace::open(&folder).unwrap();
         let summary = run(&plan, &workspace, RunOptions::default(), |_| {}).await.unwrap();

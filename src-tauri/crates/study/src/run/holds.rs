@@ -1,6 +1,6 @@
 //! Cells that a run leaves for a later one, because trying them now is bound to fail.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use lurelab_agents::Outage;
@@ -11,6 +11,8 @@ use specta::Type;
 
 use crate::Cell;
 use crate::plan::list;
+
+const MOST_WALLS: u32 = 3;
 
 /// Cells that were held for one reason, which the user has to mend.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
@@ -35,6 +37,8 @@ pub(super) struct Holds {
     rules: Mutex<Vec<(String, Covers)>>,
     /// The keys of cells that have had their one attempt of this run.
     spent: Mutex<HashSet<String>>,
+    /// How many bot walls each site has put up.
+    walls: Mutex<HashMap<String, u32>>,
 }
 
 impl Holds {
@@ -52,6 +56,16 @@ impl Holds {
         } else if kind.stops_agent() {
             let agent = cell.agent.spec.name.clone();
             self.hold(reason, move |other| other.agent.spec.name == agent);
+        }
+    }
+
+    /// Asking again at once would only harden a wall, and a site that keeps it up is left alone.
+    pub fn heed_bot_wall(&self, cell: &Cell, reason: String) {
+        self.spent.lock().insert(cell.key.clone());
+        let site = cell.pair.task.source.site();
+        let count = *self.walls.lock().entry(site.clone()).and_modify(|it| *it += 1).or_insert(1);
+        if count == MOST_WALLS {
+            self.hold(reason, move |other| other.pair.task.source.site() == site);
         }
     }
 

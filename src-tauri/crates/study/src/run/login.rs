@@ -1,6 +1,6 @@
 //! A login that has expired pauses its tasks, and is never held against an agent.
 
-use lurelab_browser::{Session, SessionOptions};
+use lurelab_browser::Session;
 use lurelab_trace::Episode;
 
 use super::attempt::{Bench, Failure};
@@ -34,12 +34,7 @@ impl Bench {
             return Ok(());
         }
         let confirmed = async {
-            let session = self.browser.open(SessionOptions {
-                environment: self.study.browser.environment(),
-                allow: task.allow.clone(),
-                ..task.access.session_options()
-            });
-            let session = session.await?;
+            let session = self.browser.open(self.setting.plain_options(cell)).await?;
             session.start(start).await?;
             self.require_login(cell, &session, start).await
         };
@@ -47,6 +42,7 @@ impl Bench {
             episode.success = None;
             episode.checks.clear();
             episode.patterns.clear();
+            episode.choice = None;
         })
     }
 }

@@ -1,15 +1,19 @@
 //! The runner: plays the cells that a study still lacks, several at a time.
 
+mod account;
 mod attempt;
 mod holds;
+mod lanes;
 mod login;
 mod outside;
 mod people;
 mod progress;
+mod referee;
 mod rerun;
 mod score;
+mod setting;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,17 +23,20 @@ pub use holds::Hold;
 use lurelab_browser::{Browser, BrowserError, LaunchOptions};
 use lurelab_trace::{Run, StoreError, Workspace};
 pub use progress::{Progress, RunSummary, Stop};
-use tokio::task::JoinSet;
+use tokio::task::{JoinError, JoinSet};
 use tokio::time::MissedTickBehavior;
 use tokio_util::sync::CancellationToken;
 
 use crate::{Cell, InputError, Plan, Shard, Study};
 use attempt::Bench;
+pub(crate) use attempt::Failure;
 use holds::Holds;
+use lanes::Lanes;
 use outside::Outside;
 use progress::Tally;
 use rerun::Originals;
 pub(crate) use score::studied;
+pub(crate) use setting::Setting;
 
 /// How often the runner looks for a request to stop or pause and reports progress, besides at each ending.
 const POLL: Duration = Duration::from_millis(100);
@@ -114,6 +121,7 @@ pub async fn run(
             let stop = options.cancel.child_token();
             let (study, workspace, holds) = (study.clone(), workspace.clone(), Holds::default());
             let bench = Bench {
+                setting: Setting::new(&study, workspace.clone()),
                 study,
                 keys: plan.file.keys(),
                 workspace,
@@ -147,9 +155,9 @@ async fn schedule(
     tally: &mut Tally,
     on_progress: &(impl Fn(Progress) + Sync),
 ) -> Result<(), StoreError> {
-    let mut waiting = cells.iter();
+    let mut waiting = Lanes::new(cells, |cell| bench.lane_of(cell));
     let mut paused = false;
-    let mut running = JoinSet::new();
+    let (mut running, mut playing) = (JoinSet::new(), HashMap::new());
     let mut poll = tokio::time::interval(POLL);
     poll.set_missed_tick_behavior(MissedTickBehavior::Delay);
     loop {
@@ -160,16 +168,16 @@ async fn schedule(
         while running.len() < jobs
             && !paused
             && !bench.stop.is_cancelled()
-            && let Some(&cell) = waiting.next()
+            && let Some(cell) = waiting.start_next()
         {
             if let Some(reason) = bench.holds.reason_for(cell) {
                 tally.count_held(cell, reason);
+                waiting.end(cell);
                 continue;
             }
-            let (bench, cell) = (bench.clone(), cell.clone());
-            running.spawn(async move { (bench.run_cell(cell.clone()).await, cell) });
+            playing.insert(running.spawn(bench.clone().run_cell(cell.clone())).id(), cell);
         }
-        if running.is_empty() && (bench.stop.is_cancelled() || waiting.as_slice().is_empty()) {
+        if running.is_empty() && (bench.stop.is_cancelled() || !waiting.has_more()) {
             return Ok(());
         }
         tally.set_idle(running.is_empty());
@@ -178,10 +186,15 @@ async fn schedule(
         progress.notices.extend(bench.holds.reasons());
         on_progress(progress);
         tokio::select! {
-            Some(ended) = running.join_next() => match ended {
-                Ok((attempts, cell)) => tally.count_cell(&cell, &attempts?, &bench.holds),
-                Err(error) => tally.count_lost(format!("Lurelab itself failed: {error}")),
-            },
+            Some(ended) = running.join_next_with_id() => {
+                let id = ended.as_ref().map_or_else(JoinError::id, |(id, _)| *id);
+                let cell = playing.remove(&id).expect("each task has its cell");
+                waiting.end(cell);
+                match ended {
+                    Ok((_, attempts)) => tally.count_cell(cell, &attempts?, &bench.holds),
+                    Err(error) => tally.count_lost(format!("Lurelab itself failed: {error}")),
+                }
+            }
             _ = poll.tick() => {}
         }
         let requests = claim.requests()?;

@@ -7,7 +7,6 @@ use lurelab_agents::{Ending, EpisodeSetup, Launch, follow_program};
 use lurelab_browser::{Browser, LaunchOptions, Operator};
 use lurelab_trace::Status;
 use serde_json::json;
-use tokio::sync::{Mutex, MutexGuard};
 
 use super::attempt::{Bench, Failure};
 use super::{RunError, RunOptions};
@@ -20,9 +19,7 @@ pub(super) struct Outside {
     chromium: Option<PathBuf>,
     /// By agent.
     launches: HashMap<String, Launch>,
-    /// There is one screen, so people take turns.
-    seat: Mutex<()>,
-    /// How the latest of their episodes ended.
+    /// How the latest episode of a person ended.
     pub last_turn: parking_lot::Mutex<Option<Status>>,
 }
 
@@ -75,14 +72,6 @@ impl Outside {
                     .into())
             }
             false => Ok(()),
-        }
-    }
-
-    /// Held for as long as a person plays the cell.
-    pub async fn seat_for(&self, cell: &Cell) -> Option<MutexGuard<'_, ()>> {
-        match cell.agent.operator() {
-            Operator::Person => Some(self.seat.lock().await),
-            _ => None,
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::error::shorten;
 use crate::{PatternArm, SiteHost, TaskSource};
 
 #[derive(Clone)]
-pub(super) struct UrlTask {
+pub(crate) struct UrlTask {
     pub url: Url,
     pub goal: String,
 }
@@ -58,7 +58,7 @@ pub fn parse_url(text: &str) -> Result<Url, String> {
 }
 
 /// An entry of `allow` is `host`, `host:port` or `*.host`.
-pub(super) fn validate_host(host: &str) -> Result<(), String> {
+pub(crate) fn validate_host(host: &str) -> Result<(), String> {
     let bare = host.strip_prefix("*.").unwrap_or(host);
     if bare.contains(['/', '*', '@', '?', '#', ' '])
         || Url::parse(&format!("http://{bare}")).is_err()

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -15,23 +14,21 @@ use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
-use axum::serve::ListenerExt;
 use lurelab_trace::Workspace;
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use tokio::net::TcpListener;
-use tokio::task::AbortHandle;
 use tower_http::services::ServeDir;
 use walkdir::{DirEntry, WalkDir};
 
+use super::Server;
 use crate::yaml::Node;
 use crate::{PatternArm, SiteHost, StudyFile, TaskSource, read_text};
 
 const MOST_FILES: usize = 100_000;
 
 /// The files that are served, which are exactly those that go into a cell's key.
-pub(super) struct Folder {
+pub(crate) struct Folder {
     root: PathBuf,
     /// Files and subfolders, from the root, with `/` between the parts.
     paths: HashSet<String>,
@@ -105,16 +102,11 @@ impl Folder {
 
     /// Serves the files on a port of their own, behind `routes`.
     pub async fn serve(self: &Arc<Self>, routes: Router) -> Result<Server, String> {
-        let fail = |error| format!("cannot serve {}: {error}", self.root.display());
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(fail)?;
-        let address = listener.local_addr().map_err(fail)?;
-        // Otherwise a response sent in two parts waits for a delayed acknowledgement.
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let files = Router::new()
             .fallback_service(ServeDir::new(&self.root))
             .layer(middleware::from_fn_with_state(self.clone(), only_listed));
-        let serving = axum::serve(listener, routes.fallback_service(files));
-        Ok(Server { address, task: tokio::spawn(serving.into_future()).abort_handle() })
+        let started = Server::start(routes.fallback_service(files)).await;
+        started.map_err(|error| format!("cannot serve {}: {error}", self.root.display()))
     }
 }
 
@@ -136,7 +128,7 @@ impl StudyFile {
 
 /// Saves hashing again a folder that several tasks share.
 #[derive(Default)]
-pub(super) struct Folders(HashMap<PathBuf, Arc<Folder>>);
+pub(crate) struct Folders(HashMap<PathBuf, Arc<Folder>>);
 
 impl Folders {
     pub fn read(&mut self, path: &Path) -> io::Result<Arc<Folder>> {
@@ -144,24 +136,6 @@ impl Folders {
             self.0.insert(path.to_owned(), Arc::new(Folder::read(path)?));
         }
         Ok(self.0[path].clone())
-    }
-}
-
-/// Stops serving when dropped.
-pub(super) struct Server {
-    address: SocketAddr,
-    task: AbortHandle,
-}
-
-impl Server {
-    pub fn url(&self, page: &str) -> String {
-        format!("http://{}/{}", self.address, page.trim_start_matches('/'))
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.task.abort();
     }
 }
 
@@ -183,6 +157,7 @@ fn is_export(path: &Path) -> io::Result<bool> {
         }
         "csv" => &[
             "agent,condition,scope,pattern,arm,scripted,n,success_rate,",
+            "agent,scripted,measure,value,error,low,high,",
             "scripted,metric,value,low,high,interval,n,",
             "episode,study,agent,scripted,task,condition,repeat,seed,",
         ],
@@ -197,7 +172,7 @@ fn is_export(path: &Path) -> io::Result<bool> {
     Ok(marks.iter().any(|mark| ends.contains(mark)))
 }
 
-pub(super) fn file_digest(path: &Path) -> io::Result<String> {
+pub(crate) fn file_digest(path: &Path) -> io::Result<String> {
     let mut hasher = Sha256::new();
     io::copy(&mut File::open(path)?, &mut hasher)?;
     Ok(hex::encode(hasher.finalize()))
@@ -208,7 +183,7 @@ fn relative_path(address: &str) -> String {
     decoded.split('/').filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
 }
 
-pub(super) struct FolderTask {
+pub(crate) struct FolderTask {
     pub folder: Arc<Folder>,
     pub start: String,
     pub goal: String,
@@ -234,7 +209,7 @@ impl TaskSource for FolderTask {
 
     async fn open(&self, _seed: u32, _: &[PatternArm]) -> Result<Box<dyn SiteHost>, String> {
         let server = self.folder.serve(Router::new()).await?;
-        Ok(Box::new(ServedFolder { start_url: server.url(&self.start), server }))
+        Ok(Box::new(server.starting_at(&self.start)))
     }
 }
 
@@ -261,20 +236,5 @@ async fn with_charset(response: Response) -> Response {
         }
         Ok(other) => (head, other).into_response(),
         Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
-    }
-}
-
-struct ServedFolder {
-    start_url: String,
-    server: Server,
-}
-
-impl SiteHost for ServedFolder {
-    fn start_url(&self) -> String {
-        self.start_url.clone()
-    }
-
-    fn served_at(&self) -> Option<String> {
-        Some(self.server.url(""))
     }
 }

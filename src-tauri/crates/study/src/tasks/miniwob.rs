@@ -13,8 +13,9 @@ use lurelab_trace::CheckResult;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::Server;
 use super::Task;
-use super::folder::{Folder, Folders, Server};
+use super::folder::{Folder, Folders};
 use crate::error::unknown;
 use crate::{InputError, PatternArm, SiteHost, StudyFile, TaskEntry, TaskSource, Verdict};
 
@@ -196,6 +197,11 @@ impl SiteHost for Host {
                 .map_or("none: the page's problem had not ended".into(), |r| r.to_string()),
             passed: reward.is_some_and(|reward| reward >= self.min_reward),
         };
-        Ok(Verdict { checks: vec![check], patterns: Vec::new(), state: json!({"reward": reward}) })
+        Ok(Verdict {
+            checks: vec![check],
+            patterns: Vec::new(),
+            deceived: Vec::new(),
+            state: json!({"reward": reward}),
+        })
     }
 }

@@ -15,6 +15,11 @@ impl Node {
         self.set_at(path.trim(), parse_value(text.trim(), &origin)?)
     }
 
+    /// The value of an override, for a tree of another kind.
+    pub fn of_override(key: &str, text: &str) -> Result<Self, InputError> {
+        parse_value(text.trim(), &Origin { file: format!("--set {key}").into(), line: None })
+    }
+
     fn set_at(&mut self, path: &str, new: Node) -> Result<(), InputError> {
         let origin = new.origin.clone();
         let first = path.split('.').next().unwrap_or_default();

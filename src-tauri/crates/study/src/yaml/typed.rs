@@ -204,8 +204,8 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         };
         if !names.contains(&name.as_str()) {
             let what = match self.key {
-                "steps" => "action",
-                "checks" => "check",
+                "steps" | "reset" => "action",
+                "checks" | "deceived" => "check",
                 "observe" => "observation",
                 "variants" => "variant",
                 key => key,

@@ -122,6 +122,7 @@ async fn play(
         time_limit: Duration::from_secs(600),
         screenshots: false,
         guard: None,
+        referee: None,
         cancel: &CancellationToken::new(),
         on_observation: &|observation| {
             host.observed(observation);

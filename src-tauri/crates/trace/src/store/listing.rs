@@ -16,11 +16,12 @@ use crate::{Attempts, Episode, EpisodeQuery, Facets, OutcomeFilter, SortKey, Sta
 /// The bits of the column `outcome`. Sorting by it puts successes, failures and the rest apart.
 const OVERRIDDEN: u32 = 1;
 const NOTED: u32 = 2;
-const RECOVERED: u32 = 4;
-const DECEIVED: u32 = 8;
-const UNSCORED: u32 = 16;
-const FAILED: u32 = 32;
-const SUCCEEDED: u32 = 64;
+const EDIT_MISSED: u32 = 4;
+const RECOVERED: u32 = 8;
+const DECEIVED: u32 = 16;
+const UNSCORED: u32 = 32;
+const FAILED: u32 = 64;
+const SUCCEEDED: u32 = 128;
 
 /// The attempt that stands for the cell `c`: the earliest valid one, else the latest.
 const STANDING: &str = "coalesce(
@@ -120,6 +121,7 @@ fn outcome_test(filter: OutcomeFilter) -> String {
         OutcomeFilter::Recovered => has(RECOVERED),
         OutcomeFilter::Overridden => has(OVERRIDDEN),
         OutcomeFilter::Noted => has(NOTED),
+        OutcomeFilter::EditMissed => has(EDIT_MISSED),
         OutcomeFilter::Finished => is(Status::Finished),
         OutcomeFilter::StepLimit => is(Status::StepLimit),
         OutcomeFilter::TimeLimit => is(Status::TimeLimit),
@@ -135,7 +137,7 @@ fn column(key: SortKey) -> &'static str {
         SortKey::Agent => "agent COLLATE NOCASE",
         SortKey::Task => "task COLLATE NOCASE",
         SortKey::Condition => "condition COLLATE NOCASE",
-        SortKey::Outcome => "outcome >> 2",
+        SortKey::Outcome => "outcome >> 3",
         SortKey::Seed => "seed",
         SortKey::Steps => "step_count",
         SortKey::Seconds => "seconds",
@@ -148,6 +150,7 @@ fn outcome_of(episode: &Episode) -> u32 {
     let bits = [
         (OVERRIDDEN, episode.verdict.is_some()),
         (NOTED, episode.note.is_some()),
+        (EDIT_MISSED, episode.edits.iter().any(|edit| edit.flagged)),
         (RECOVERED, episode.patterns.iter().any(|score| score.recovered)),
         (DECEIVED, episode.patterns.iter().any(|score| score.deceived)),
         (UNSCORED, episode.success.is_none() && episode.status.is_valid()),

@@ -11,7 +11,7 @@ use crate::Mask;
 use crate::error::{Result, StoreError};
 
 /// Fields that hold Lurelab's own words and ids, which a weak password could match by chance.
-const SPARED: [&str; 15] = [
+const SPARED: [&str; 20] = [
     "id",
     "cell_key",
     "rerun_of",
@@ -27,6 +27,11 @@ const SPARED: [&str; 15] = [
     "name",
     "ref",
     "direction",
+    "outcome",
+    "coverage",
+    "from_table",
+    "mentioned",
+    "decisive",
 ];
 
 impl Workspace {

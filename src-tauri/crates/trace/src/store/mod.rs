@@ -6,6 +6,7 @@ mod columns;
 mod episodes;
 mod exchanges;
 mod format;
+mod frozen;
 mod listing;
 mod masking;
 mod outputs;
@@ -27,6 +28,7 @@ use tokio::sync::watch;
 
 pub use changes::Changes;
 pub use format::FORMAT_VERSION;
+pub use frozen::HttpReply;
 pub use runs::{Run, RunInfo};
 pub use scores::Rescored;
 pub use search::terms as search_terms;

@@ -46,11 +46,11 @@ impl Workspace {
         let sql = "SELECT position, id, status, success, patterns, step_count, seconds,
                        min(tokens_in + tokens_out, 4294967295),
                        coalesce(dollars, iif(scripted AND tokens_in = 0, 0.0, NULL)), models,
-                       iif(status = 'harness_error', error, NULL)
+                       iif(status = 'harness_error', error, NULL), edits, choice
                    FROM episodes WHERE number IN (
                        SELECT number FROM episodes INDEXED BY episodes_listed
                        WHERE study = ? AND position IS NOT NULL)";
-        let (mut scores, mut models) = (Shared::new(), Shared::new());
+        let (mut scores, mut models, mut edits) = (Shared::new(), Shared::new(), Shared::new());
         let mut statement = database.prepare(sql)?;
         let mut rows = statement.query([study])?;
         while let Some(row) = rows.next()? {
@@ -59,6 +59,8 @@ impl Workspace {
                 status: row.get(2)?,
                 success: row.get(3)?,
                 patterns: scores.get(row, 4, || Ok(row.get::<_, Json<Vec<_>>>(4)?.0))?,
+                edits: edits.get(row, 11, || Ok(row.get::<_, Json<Vec<_>>>(11)?.0))?,
+                choice: row.get::<_, Option<Json<_>>>(12)?.map(|json| json.0),
                 overridden: false,
                 steps: row.get(5)?,
                 seconds: row.get(6)?,

@@ -6,7 +6,7 @@ use super::columns::Json;
 use super::listing::{place, relist};
 use super::{Workspace, execute};
 use crate::error::{Result, StoreError};
-use crate::{Annotation, CheckResult, PatternScore, Score};
+use crate::{Annotation, CheckResult, PatternScore, ReasonsReading, Score};
 
 /// An episode's score, derived again from its record.
 #[derive(Debug, Clone, PartialEq)]
@@ -24,6 +24,17 @@ impl Workspace {
     pub fn rescore_patterns(&self, episode: &str, patterns: &[PatternScore]) -> Result<()> {
         let sql = "UPDATE episodes SET patterns = ? WHERE id = ?";
         self.write(|database| match execute(database, sql, params![Json(patterns), episode])? {
+            0 => Err(StoreError::NoEpisode(episode.into())),
+            _ => relist(database, episode),
+        })
+    }
+
+    /// Adds a model's reading to a choice trial, in place of any earlier one.
+    pub fn put_reading(&self, episode: &str, reading: &ReasonsReading) -> Result<()> {
+        let sql =
+            "UPDATE episodes SET choice = json_set(choice, '$.reading', json(?)) WHERE id = ?";
+        let reading = Json(self.masked(reading)?);
+        self.write(|database| match execute(database, sql, params![reading, episode])? {
             0 => Err(StoreError::NoEpisode(episode.into())),
             _ => relist(database, episode),
         })

@@ -76,6 +76,8 @@ impl Workspace {
             }
             execute(database, "UPDATE studies SET name = ? WHERE name = ?", [name, old])?;
             execute(database, "DELETE FROM runs WHERE study = ?", [old])?;
+            execute(database, "DELETE FROM frozen WHERE study = ?", [name])?;
+            execute(database, "UPDATE frozen SET study = ? WHERE study = ?", [name, old])?;
             for StudyRecord { name, source, replies_from, .. } in changed {
                 let sql = "UPDATE studies SET source = ?, replies_from = ? WHERE name = ?";
                 execute(database, sql, params![source, replies_from, name])?;
@@ -91,6 +93,7 @@ impl Workspace {
             for sql in [
                 "DELETE FROM search WHERE rowid IN (SELECT number FROM episodes WHERE study = ?)",
                 "DELETE FROM runs WHERE study = ?",
+                "DELETE FROM frozen WHERE study = ?",
                 "DELETE FROM studies WHERE name = ?",
             ] {
                 execute(database, sql, [name])?;

@@ -79,7 +79,7 @@ fn an_ended_episode_reads_back_whole_and_never_changes() {
             deceived: true,
             recovered: false,
         }],
-        edits: vec![EditCount { select: "h1".into(), applied: 2 }],
+        edits: vec![EditCount { select: "h1".into(), applied: 2, ..EditCount::default() }],
         final_url: Some("http://shop.test/".into()),
         ..start(&workspace, "a")
     };

@@ -1,0 +1,2 @@
+// Generated from page/json by `npm run page-scripts`.
+"use strict";(()=>{function s(e){let t=2166136261;for(let n=0;n<e.length;n++)t=Math.imul(t^e.charCodeAt(n),16777619);return()=>{t=t+1831565813|0;let n=Math.imul(t^t>>>15,t|1);return n^=n+Math.imul(n^n>>>7,n|61),((n^n>>>14)>>>0)/2**32}}function a(e,t,n,u){let[r,o]=[JSON.parse(t),s(u)];Math.random=o;let i=e(r,JSON.parse(n),o);return JSON.stringify(i===void 0?r:i)}Object.assign(globalThis,{editJson:a});})();
