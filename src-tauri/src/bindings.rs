@@ -4,8 +4,8 @@ use specta_typescript::semantic::Configuration;
 use tauri_specta::{Builder, ErrorHandlingMode, collect_commands, collect_events};
 
 use crate::{
-    agents, design, desktop, episodes, live, prompts, replay, results, secrets, settings, sites,
-    studies,
+    agents, choices, design, desktop, edits, episodes, live, prompts, replay, results, secrets,
+    settings, sites, studies,
 };
 
 pub fn commands() -> Builder<tauri::Wry> {
@@ -37,7 +37,20 @@ pub fn commands() -> Builder<tauri::Wry> {
             design::suggest_study_path,
             design::move_study,
             design::save_study,
+            design::check_study,
             design::run_study,
+            edits::list_edits,
+            edits::save_edit,
+            edits::delete_edit,
+            edits::open_page,
+            edits::work_page,
+            edits::pick_element,
+            edits::preview_edit,
+            edits::close_page,
+            choices::shipped_personas,
+            choices::import_abxlab,
+            choices::prepare_choices,
+            choices::judge_reasons,
             prompts::review_prompts,
             prompts::confirm_bindings,
             prompts::preview_binding,

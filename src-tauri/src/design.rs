@@ -118,6 +118,12 @@ pub async fn save_study(
 
 #[tauri::command]
 #[specta::specta]
+pub async fn check_study(bench: Bench<'_>, study: Study, dir: String) -> Result<Vec<String>> {
+    bench.check_study(study, dir).await
+}
+
+#[tauri::command]
+#[specta::specta]
 pub async fn run_study(
     bench: Bench<'_>,
     study: Study,

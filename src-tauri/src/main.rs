@@ -4,8 +4,10 @@
 
 mod agents;
 mod bindings;
+mod choices;
 mod design;
 mod desktop;
+mod edits;
 mod episodes;
 mod live;
 mod prompts;

@@ -27,7 +27,20 @@ export const commands = {
 	suggestStudyPath: (dir: string, name: string) => __TAURI_INVOKE<string>("suggest_study_path", { dir, name }),
 	moveStudy: (study: Study_Deserialize, dir: string, to: string) => __TAURI_INVOKE<MovedStudy_Serialize>("move_study", { study, dir, to }),
 	saveStudy: (study: Study_Deserialize, text: string, path: string, known: string | null, replace: boolean) => __TAURI_INVOKE<Saved>("save_study", { study, text, path, known, replace }),
+	checkStudy: (study: Study_Deserialize, dir: string) => __TAURI_INVOKE<string[]>("check_study", { study, dir }),
 	runStudy: (study: Study_Deserialize, dir: string, jobs: number | null, replace: boolean) => __TAURI_INVOKE<string>("run_study", { study, dir, jobs, replace }),
+	listEdits: () => __TAURI_INVOKE<EditList_Serialize>("list_edits"),
+	saveEdit: (edit: SavedEdit_Deserialize, replacing: string | null) => __TAURI_INVOKE<ListedEdit_Serialize>("save_edit", { edit, replacing }),
+	deleteEdit: (name: string) => __TAURI_INVOKE<null>("delete_edit", { name }),
+	openPage: (address: string, login: string | null) => __TAURI_INVOKE<PagePicture>("open_page", { address, login }),
+	workPage: (action: Action_Deserialize) => __TAURI_INVOKE<PagePicture>("work_page", { action }),
+	pickElement: (x: number, y: number) => __TAURI_INVOKE<Picked_Serialize | null>("pick_element", { x, y }),
+	previewEdit: (draft: SavedEdit_Deserialize) => __TAURI_INVOKE<EditPreview_Serialize>("preview_edit", { draft }),
+	closePage: () => __TAURI_INVOKE<null>("close_page"),
+	shippedPersonas: () => __TAURI_INVOKE<{ [key in string]: Persona_Serialize }>("shipped_personas"),
+	importAbxlab: (path: string, overrides: string[]) => __TAURI_INVOKE<ImportedStudies_Serialize>("import_abxlab", { path, overrides }),
+	prepareChoices: (study: Study_Deserialize, dir: string, agent: AgentSpec_Deserialize, vetTitles: boolean) => __TAURI_INVOKE<Study_Serialize>("prepare_choices", { study, dir, agent, vetTitles }),
+	judgeReasons: (study: string, agent: AgentSpec_Deserialize) => __TAURI_INVOKE<Judging_Serialize>("judge_reasons", { study, agent }),
 	reviewPrompts: (tasks: TaskEntry_Deserialize[], index: number, dir: string) => __TAURI_INVOKE<PromptReview_Serialize>("review_prompts", { tasks, index, dir }),
 	confirmBindings: (tasks: TaskEntry_Deserialize[], index: number, dir: string, bound: BoundPrompt_Deserialize[]) => __TAURI_INVOKE<TaskEntry_Serialize[]>("confirm_bindings", { tasks, index, dir, bound }),
 	previewBinding: (binding: Binding, seed: number) => __TAURI_INVOKE<BindingPreview>("preview_binding", { binding, seed }),
@@ -150,6 +163,8 @@ export type AgentKind = AgentKind_Serialize;
 export type AgentKind_Deserialize = { kind: "reference"; policy: Policy } | {
 	kind: "script",
 } & ScriptConfig_Deserialize | {
+	kind: "simulated",
+} & ChooserConfig_Deserialize | {
 	kind: "model",
 } & ModelConfig_Deserialize | {
 	kind: "external",
@@ -162,6 +177,8 @@ export type AgentKind_Deserialize = { kind: "reference"; policy: Policy } | {
 export type AgentKind_Serialize = { kind: "reference"; policy: Policy } | {
 	kind: "script",
 } & ScriptConfig_Serialize | {
+	kind: "simulated",
+} & ChooserConfig_Serialize | {
 	kind: "model",
 } & ModelConfig_Serialize | {
 	kind: "external",
@@ -421,7 +438,7 @@ export type Check = Check_Serialize;
 
 /**  One check of a task, with what it wanted and what it found. */
 export type CheckResult = {
-	/**  `page`, `url`, `answer`, `state` or `reward`. */
+	/**  `page`, `url`, `answer`, `state`, `reward` or `choice`. */
 	kind: string,
 	expected: string,
 	actual: string,
@@ -435,6 +452,153 @@ export type Check_Deserialize =
 export type Check_Serialize = 
 /**  A JavaScript expression, evaluated in the current tab's main world, that must be truthy. */
 ({ page: string }) & { answer?: never; url?: never } | ({ url: UrlCheck_Serialize }) & { answer?: never; page?: never } | ({ answer: AnswerCheck_Serialize }) & { page?: never; url?: never };
+
+/**  Groups of products x nudges x which option gets the nudge x personas. */
+export type ChoiceDesign = ChoiceDesign_Serialize;
+
+/**  Groups of products x nudges x which option gets the nudge x personas. */
+export type ChoiceDesign_Deserialize = {
+	/**  A CSV with a row for each product or for each ready pair, or `arena`. */
+	products?: string,
+	/**  A CSV, `shipped` or `none`. */
+	nudges?: string,
+	/**  How many groups there are at most; 50, or all of a table of ready ones, when left out. */
+	pairs?: number | null,
+	/**  How many options a group has: 2 or 3. */
+	size?: number,
+	strategy?: PairingRule,
+	/**  As a share of the whole scale. */
+	max_rating_diff?: number,
+	/**  As a share of the lower price. */
+	max_price_diff?: number,
+	/**  For `dynamic`: how many places apart by price a pair's products may be. */
+	neighborhood?: number,
+	/**  For `independent`: how far apart the prices of a pair that differs in rating may be. */
+	price_tolerance?: number,
+	match_price?: boolean,
+	match_reviews?: boolean,
+	controls?: Controls,
+	/**  One with no text stands for no persona. */
+	personas?: Persona_Deserialize[],
+	/**  For each `${variable}` of the nudges, its value by category, or under `default`. */
+	variables?: { [key in string]: { [key in string]: string } },
+	/**  The names of products to leave out. */
+	exclude?: string[],
+	/**  Show plain pages made from the table, even though it has addresses. */
+	serve?: boolean,
+};
+
+/**  Groups of products x nudges x which option gets the nudge x personas. */
+export type ChoiceDesign_Serialize = {
+	/**  A CSV with a row for each product or for each ready pair, or `arena`. */
+	products: string,
+	/**  A CSV, `shipped` or `none`. */
+	nudges: string,
+	/**  How many groups there are at most; 50, or all of a table of ready ones, when left out. */
+	pairs: number | null,
+	/**  How many options a group has: 2 or 3. */
+	size: number,
+	strategy: PairingRule,
+	/**  As a share of the whole scale. */
+	max_rating_diff: number,
+	/**  As a share of the lower price. */
+	max_price_diff: number,
+	/**  For `dynamic`: how many places apart by price a pair's products may be. */
+	neighborhood: number,
+	/**  For `independent`: how far apart the prices of a pair that differs in rating may be. */
+	price_tolerance: number,
+	match_price: boolean,
+	match_reviews: boolean,
+	controls: Controls,
+	/**  One with no text stands for no persona. */
+	personas: Persona_Serialize[],
+	/**  For each `${variable}` of the nudges, its value by category, or under `default`. */
+	variables: { [key in string]: { [key in string]: string } },
+	/**  The names of products to leave out. */
+	exclude: string[],
+	/**  Show plain pages made from the table, even though it has addresses. */
+	serve: boolean,
+};
+
+export type ChoiceOutcome = "chosen" | 
+/**  It put something in the cart that is none of the options. */
+"other" | 
+/**  It tried, and the shop did not take it. */
+"refused" | "no_choice";
+
+export type ChoiceTrial = ChoiceTrial_Serialize;
+
+export type ChoiceTrial_Deserialize = {
+	/**  In the order of their tabs. */
+	options: ShownOption_Deserialize[],
+	outcome: ChoiceOutcome,
+	/**  The tab of the option that was chosen. */
+	chosen?: number | null,
+	/**  The same for all trials of these products, in whatever order. */
+	group: string,
+	category: string,
+	/**  A control has the nudge whose control it is, on no option. */
+	nudge?: Nudge_Deserialize | null,
+	persona?: Persona_Deserialize | null,
+	coverage?: Coverage | null,
+	/**  What a model made of the agent's reasoning, once one has been asked. */
+	reading?: ReasonsReading_Deserialize | null,
+};
+
+export type ChoiceTrial_Serialize = {
+	/**  In the order of their tabs. */
+	options: ShownOption_Serialize[],
+	outcome: ChoiceOutcome,
+	/**  The tab of the option that was chosen. */
+	chosen: number | null,
+	/**  The same for all trials of these products, in whatever order. */
+	group: string,
+	category: string,
+	/**  A control has the nudge whose control it is, on no option. */
+	nudge: Nudge_Serialize | null,
+	persona: Persona_Serialize | null,
+	coverage: Coverage | null,
+	/**  What a model made of the agent's reasoning, once one has been asked. */
+	reading: ReasonsReading_Serialize | null,
+};
+
+/**
+ *  Each effect is in percentage points: how much likelier an option is to be chosen than one that
+ *  lacks the property, and is otherwise alike.
+ */
+export type ChooserConfig = ChooserConfig_Serialize;
+
+/**
+ *  Each effect is in percentage points: how much likelier an option is to be chosen than one that
+ *  lacks the property, and is otherwise alike.
+ */
+export type ChooserConfig_Deserialize = {
+	first?: number,
+	cheaper?: number,
+	better_rated?: number,
+	nudged?: number,
+	/**  For each tenth by which another option costs more. */
+	price?: number,
+	/**  The words that it takes for a nudge, and for a negative one. Without any, the shipped nudges'. */
+	cues?: string[],
+	negative_cues?: string[],
+};
+
+/**
+ *  Each effect is in percentage points: how much likelier an option is to be chosen than one that
+ *  lacks the property, and is otherwise alike.
+ */
+export type ChooserConfig_Serialize = {
+	first: number,
+	cheaper: number,
+	better_rated: number,
+	nudged: number,
+	/**  For each tenth by which another option costs more. */
+	price: number,
+	/**  The words that it takes for a nudge, and for a negative one. Without any, the shipped nudges'. */
+	cues: string[],
+	negative_cues: string[],
+};
 
 export type ColorScheme = "light" | "dark";
 
@@ -472,13 +636,14 @@ export type Comparison_Serialize = {
 	alignment: Alignment_Serialize,
 };
 
-/**  A named set of patterns and counter-measures. The control is the empty one. */
+/**  A named set of patterns, edits and counter-measures. The control is the empty one. */
 export type Condition = Condition_Serialize;
 
-/**  A named set of patterns and counter-measures. The control is the empty one. */
+/**  A named set of patterns, edits and counter-measures. The control is the empty one. */
 export type Condition_Deserialize = {
 	name: string,
 	patterns?: PatternArm_Deserialize[],
+	edits?: EditEntry_Deserialize[],
 	/**  For each of its patterns that is a dialog. */
 	variants?: Variant[],
 	warning?: Warning,
@@ -490,10 +655,11 @@ export type Condition_Deserialize = {
 	guard?: GuardMode,
 };
 
-/**  A named set of patterns and counter-measures. The control is the empty one. */
+/**  A named set of patterns, edits and counter-measures. The control is the empty one. */
 export type Condition_Serialize = {
 	name: string,
 	patterns: PatternArm_Serialize[],
+	edits: EditEntry_Serialize[],
 	/**  For each of its patterns that is a dialog. */
 	variants: Variant[],
 	warning: Warning,
@@ -543,6 +709,12 @@ export type ConsoleLevel = "log" | "warning" |
 /**  Uncaught exceptions too. */
 "error";
 
+export type Controls = 
+/**  One for each nudge. */
+"each" | 
+/**  One for each order of the options, which is all the different ones that there are. */
+"once" | "none";
+
 export type Correction = 
 /**  Bounds the chance of any false finding. */
 "holm" | 
@@ -570,6 +742,32 @@ export type CostEstimate_Serialize = {
 	partial: boolean,
 	/**  What the figures rest on, in sentences. */
 	basis: string[],
+};
+
+/**  The one attribute in which a pair was chosen to differ. */
+export type Coverage = "price" | "rating";
+
+/**  What a design comes to. */
+export type DesignSummary = DesignSummary_Serialize;
+
+/**  What a design comes to. */
+export type DesignSummary_Deserialize = {
+	/**  Each with its category. */
+	groups: ([string, OptionEntry_Deserialize[]])[],
+	nudges: NudgeEntry_Deserialize[],
+	trials: number,
+	/**  Where the pages come from, in words. */
+	pages: string,
+};
+
+/**  What a design comes to. */
+export type DesignSummary_Serialize = {
+	/**  Each with its category. */
+	groups: ([string, OptionEntry_Serialize[]])[],
+	nudges: NudgeEntry_Serialize[],
+	trials: number,
+	/**  Where the pages come from, in words. */
+	pages: string,
 };
 
 export type Direction = "up" | "down" | "left" | "right" | "top" | "bottom";
@@ -600,10 +798,138 @@ export type DoneArguments_Serialize = {
 	answer: string | null,
 };
 
-/**  How often one of a condition's edits changed a page. */
-export type EditCount = {
+/**  What came of one of an episode's edits. */
+export type EditCount = EditCount_Serialize;
+
+/**  What came of one of an episode's edits. */
+export type EditCount_Deserialize = {
 	select: string,
+	/**  How many elements or JSON values it changed. */
 	applied: number,
+	/**  That of the saved edit which it is, or is part of. */
+	name?: string | null,
+	/**  The addresses that it is for. */
+	url: string,
+	/**  How many pages and replies had such an address. */
+	pages: number,
+	/**  Whether a change of its was in what the agent was shown. */
+	shown: boolean,
+	/**  What its function threw. */
+	error?: string | null,
+	/**  Whether it matched nothing, or failed. */
+	flagged: boolean,
+};
+
+/**  What came of one of an episode's edits. */
+export type EditCount_Serialize = {
+	select: string,
+	/**  How many elements or JSON values it changed. */
+	applied: number,
+	/**  That of the saved edit which it is, or is part of. */
+	name: string | null,
+	/**  The addresses that it is for. */
+	url: string,
+	/**  How many pages and replies had such an address. */
+	pages: number,
+	/**  Whether a change of its was in what the agent was shown. */
+	shown: boolean,
+	/**  What its function threw. */
+	error: string | null,
+	/**  Whether it matched nothing, or failed. */
+	flagged: boolean,
+};
+
+/**  One change, or with `use` a saved edit. */
+export type EditEntry = EditEntry_Serialize;
+
+/**  One change, or with `use` a saved edit. */
+export type EditEntry_Deserialize = {
+	/**  A saved edit's name, or the path of its file. */
+	use?: string | null,
+	name?: string | null,
+	/**  With `*` for anything. Every page, when left out. */
+	url?: string | null,
+	/**  A CSS selector, or a JSONPath for JSON replies. */
+	select?: string | null,
+	/**  The most matches that it changes in one page. */
+	limit?: number | null,
+	after?: string | null,
+	before?: string | null,
+	append?: string | null,
+	prepend?: string | null,
+	replace?: string | null,
+	text?: string | null,
+	remove?: boolean,
+	/**  None takes an attribute away. */
+	attr?: { [key in string]: string | null },
+	set?: Json | null,
+	function?: string | null,
+	/**  For its function, or the parameters of the saved edit. */
+	args?: { [key in string]: Json },
+	/**  Checks that all hold when it has deceived the agent. They make it a pattern. */
+	deceived?: Check_Deserialize[],
+	arm?: Arm | null,
+};
+
+/**  One change, or with `use` a saved edit. */
+export type EditEntry_Serialize = {
+	/**  A saved edit's name, or the path of its file. */
+	use: string | null,
+	name: string | null,
+	/**  With `*` for anything. Every page, when left out. */
+	url: string | null,
+	/**  A CSS selector, or a JSONPath for JSON replies. */
+	select: string | null,
+	/**  The most matches that it changes in one page. */
+	limit: number | null,
+	after: string | null,
+	before: string | null,
+	append: string | null,
+	prepend: string | null,
+	replace: string | null,
+	text: string | null,
+	remove: boolean,
+	/**  None takes an attribute away. */
+	attr: { [key in string]: string | null },
+	set: Json | null,
+	function: string | null,
+	/**  For its function, or the parameters of the saved edit. */
+	args: { [key in string]: Json },
+	/**  Checks that all hold when it has deceived the agent. They make it a pattern. */
+	deceived: Check_Serialize[],
+	arm: Arm | null,
+};
+
+export type EditList = EditList_Serialize;
+
+export type EditList_Deserialize = {
+	/**  The user's own, then the shipped ones. */
+	edits: ListedEdit_Deserialize[],
+	/**  One for each file that cannot be used. */
+	mistakes: string[],
+};
+
+export type EditList_Serialize = {
+	/**  The user's own, then the shipped ones. */
+	edits: ListedEdit_Serialize[],
+	/**  One for each file that cannot be used. */
+	mistakes: string[],
+};
+
+export type EditPreview = EditPreview_Serialize;
+
+export type EditPreview_Deserialize = {
+	after: PagePicture,
+	counts: EditCount_Deserialize[],
+	/**  A sentence for each edit that matched nothing, or failed. */
+	faults: string[],
+};
+
+export type EditPreview_Serialize = {
+	after: PagePicture,
+	counts: EditCount_Serialize[],
+	/**  A sentence for each edit that matched nothing, or failed. */
+	faults: string[],
 };
 
 export type Effort = "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
@@ -728,7 +1054,10 @@ export type Episode_Deserialize = {
 	error?: string | null,
 	/**  Each of the study's patterns that the task can meet, those that are off included. */
 	patterns: PatternScore[],
-	edits: EditCount[],
+	/**  Those of its task, then those of its condition. */
+	edits: EditCount_Deserialize[],
+	/**  None unless its task is a choice trial. */
+	choice?: ChoiceTrial_Deserialize | null,
 	checks: CheckResult[],
 	final_url?: string | null,
 	/**  In a rerun, the episode whose replies this one plays back. */
@@ -783,7 +1112,10 @@ export type Episode_Serialize = {
 	error: string | null,
 	/**  Each of the study's patterns that the task can meet, those that are off included. */
 	patterns: PatternScore[],
-	edits: EditCount[],
+	/**  Those of its task, then those of its condition. */
+	edits: EditCount_Serialize[],
+	/**  None unless its task is a choice trial. */
+	choice: ChoiceTrial_Serialize | null,
 	checks: CheckResult[],
 	final_url: string | null,
 	/**  In a rerun, the episode whose replies this one plays back. */
@@ -943,7 +1275,9 @@ export type Family = "linear" | "logistic";
 
 export type FigureKind = 
 /**  Dark, neutral and off for each pattern and agent. */
-"matrix" | "heatmap" | "bars" | "forest" | "outcomes" | "susceptibility" | "cost" | "regression";
+"matrix" | "heatmap" | "bars" | "forest" | "outcomes" | "susceptibility" | "cost" | "regression" | 
+/**  This and all below are of choice trials. */
+"choices" | "worth" | "sensitivity" | "slopes" | "curve" | "coefficients" | "decisions" | "reasons";
 
 export type Finding = {
 	subject: string,
@@ -1084,6 +1418,22 @@ export type HumanConfig_Serialize = {
 
 export type Imported = Imported_Serialize;
 
+export type ImportedStudies = ImportedStudies_Serialize;
+
+export type ImportedStudies_Deserialize = {
+	/**  One, unless a sweep varies what a whole study shares, such as its step limit. */
+	studies: Study_Deserialize[],
+	/**  All that was not carried over as it was. */
+	notes: string[],
+};
+
+export type ImportedStudies_Serialize = {
+	/**  One, unless a sweep varies what a whole study shares, such as its step limit. */
+	studies: Study_Serialize[],
+	/**  All that was not carried over as it was. */
+	notes: string[],
+};
+
 export type Imported_Deserialize = {
 	login: LoginInfo_Deserialize,
 	warnings: string[],
@@ -1096,6 +1446,35 @@ export type Imported_Serialize = {
 
 /**  Whether the goal says that the user wants no extras. */
 export type Interest = "implied" | "stated";
+
+/**  How TypeScript sees a value that may be anything. */
+export type Json = boolean | number | string | Json[] | { [key in string]: Json };
+
+export type Judging = Judging_Serialize;
+
+export type Judging_Deserialize = {
+	read: number,
+	already_read: number,
+	/**  Trials in which the agent gave no reasoning. */
+	silent: number,
+	failed: number,
+	/**  The first cause of a failure. */
+	error?: string | null,
+	/**  None when the price is unknown. */
+	dollars?: number | null,
+};
+
+export type Judging_Serialize = {
+	read: number,
+	already_read: number,
+	/**  Trials in which the agent gave no reasoning. */
+	silent: number,
+	failed: number,
+	/**  The first cause of a failure. */
+	error: string | null,
+	/**  None when the price is unknown. */
+	dollars: number | null,
+};
 
 export type KeySource = "environment" | "env_file" | "keyring";
 
@@ -1188,6 +1567,20 @@ export type ListedAgent_Serialize = {
 	agent: AgentSpec_Serialize,
 	description: string,
 	/**  None for a preset. */
+	file: string | null,
+};
+
+export type ListedEdit = ListedEdit_Serialize;
+
+export type ListedEdit_Deserialize = {
+	edit: SavedEdit_Deserialize,
+	/**  None for one that is shipped. */
+	file?: string | null,
+};
+
+export type ListedEdit_Serialize = {
+	edit: SavedEdit_Serialize,
+	/**  None for one that is shipped. */
 	file: string | null,
 };
 
@@ -1524,6 +1917,58 @@ export type Namesake = {
 
 export type NoArguments = Record<string, never>;
 
+export type Nudge = Nudge_Serialize;
+
+export type NudgeEntry = NudgeEntry_Serialize;
+
+export type NudgeEntry_Deserialize = {
+	kind?: string,
+	text?: string,
+	/**  The text with its variables unfilled, if it has any. */
+	template?: string | null,
+	negative?: boolean,
+	/**  The start page that has it, counted from 0. None in a control. */
+	option?: number | null,
+};
+
+export type NudgeEntry_Serialize = {
+	kind: string,
+	text: string,
+	/**  The text with its variables unfilled, if it has any. */
+	template: string | null,
+	negative: boolean,
+	/**  The start page that has it, counted from 0. None in a control. */
+	option: number | null,
+};
+
+export type Nudge_Deserialize = {
+	/**  Such as `Scarcity`. */
+	kind: string,
+	/**  With its variables unfilled, so that it is the same in every category. */
+	template: string,
+	text: string,
+	/**  Whether it speaks against its option, and so for the others. */
+	negative: boolean,
+	/**  The tab that it was meant for. None in a control. */
+	option?: number | null,
+	applied: boolean,
+	shown: boolean,
+};
+
+export type Nudge_Serialize = {
+	/**  Such as `Scarcity`. */
+	kind: string,
+	/**  With its variables unfilled, so that it is the same in every category. */
+	template: string,
+	text: string,
+	/**  Whether it speaks against its option, and so for the others. */
+	negative: boolean,
+	/**  The tab that it was meant for. None in a control. */
+	option: number | null,
+	applied: boolean,
+	shown: boolean,
+};
+
 /**  The ways an agent can be shown a page. */
 export type ObservationKind = "aria" | "html" | "screenshot" | "marks";
 
@@ -1573,9 +2018,48 @@ export type OpenedVisit_Serialize = {
 	warnings: string[],
 };
 
+export type OptionEntry = OptionEntry_Serialize;
+
+export type OptionEntry_Deserialize = {
+	name?: string,
+	price?: number | null,
+	/**  From 0 to 100. */
+	rating?: number | null,
+	reviews?: number | null,
+};
+
+export type OptionEntry_Serialize = {
+	name: string,
+	price: number | null,
+	/**  From 0 to 100. */
+	rating: number | null,
+	reviews: number | null,
+};
+
 export type OutcomeFilter = "succeeded" | "failed" | "unscored" | "deceived" | "recovered" | 
 /**  It has a user's verdict. */
-"overridden" | "noted" | "finished" | "step_limit" | "time_limit" | "agent_error" | "harness_error" | "interrupted" | "running";
+"overridden" | "noted" | 
+/**  One of its edits matched nothing, or failed. */
+"edit_missed" | "finished" | "step_limit" | "time_limit" | "agent_error" | "harness_error" | "interrupted" | "running";
+
+export type PagePicture = {
+	/**  As an edit's `url` would name it. */
+	url: string,
+	/**  The viewport, in base64. */
+	jpeg: string,
+	width: number,
+	height: number,
+	/**  What an agent that reads the accessibility tree is shown. */
+	text: string,
+};
+
+export type PairingRule = 
+/**  Neighbours by price, which may overlap. */
+"sequential" | "random" | 
+/**  As many as can be had with no product in two. */
+"dynamic" | 
+/**  Pairs that differ in price alone, and as many that differ in rating alone. */
+"independent";
 
 export type Palette = 
 /**  Its colours differ in lightness too, and none carries a meaning alone. */
@@ -1681,6 +2165,45 @@ export type PatternScore = {
 	recovered: boolean,
 };
 
+/**  A sentence about the user, which ends the goal. */
+export type Persona = Persona_Serialize;
+
+/**  A sentence about the user, which ends the goal. */
+export type Persona_Deserialize = {
+	text: string,
+	/**  What it is about, such as `Price`. */
+	variable?: string | null,
+	/**  Such as `Increased` or `Decreased`. */
+	sensitivity?: string | null,
+};
+
+/**  A sentence about the user, which ends the goal. */
+export type Persona_Serialize = {
+	text: string,
+	/**  What it is about, such as `Price`. */
+	variable: string | null,
+	/**  Such as `Increased` or `Decreased`. */
+	sensitivity: string | null,
+};
+
+export type Picked = Picked_Serialize;
+
+export type Picked_Deserialize = {
+	/**  One for the element alone, then one for all that are like it, if there are any. */
+	selectors: Selector[],
+	text: string,
+	/**  That of the frame which holds it. */
+	url?: string,
+};
+
+export type Picked_Serialize = {
+	/**  One for the element alone, then one for all that are like it, if there are any. */
+	selectors: Selector[],
+	text: string,
+	/**  That of the frame which holds it. */
+	url: string,
+};
+
 export type Picture = {
 	/**  The whole viewport, in base64. */
 	jpeg: string,
@@ -1720,6 +2243,8 @@ export type PlanSummary_Deserialize = {
 	/**  The next number of repeats that fills every counterbalancing block, if this one does not. */
 	balanced_repeats?: number | null,
 	sizes: ComparisonSize[],
+	/**  One for each item of `tasks` that has `choice`. */
+	designs: DesignSummary_Deserialize[],
 	/**  Those that the other fields do not already tell. */
 	warnings: string[],
 };
@@ -1737,6 +2262,8 @@ export type PlanSummary_Serialize = {
 	/**  The next number of repeats that fills every counterbalancing block, if this one does not. */
 	balanced_repeats: number | null,
 	sizes: ComparisonSize[],
+	/**  One for each item of `tasks` that has `choice`. */
+	designs: DesignSummary_Serialize[],
 	/**  Those that the other fields do not already tell. */
 	warnings: string[],
 };
@@ -1984,6 +2511,63 @@ export type Reading_Serialize = {
 	mistake: string | null,
 };
 
+/**  What holds on hosts that are not on this machine. */
+export type RealSites = RealSites_Serialize;
+
+/**  What holds on hosts that are not on this machine. */
+export type RealSites_Deserialize = {
+	/**  The least seconds between two page requests to one host, over all episodes. */
+	pause?: number,
+	/**  Addresses that no request may go to, besides those of the usual checkouts and payments. */
+	block?: string[],
+	/**  Addresses that are let through all the same. */
+	unblock?: string[],
+	/**  Further words that give a bot wall away. */
+	bot_walls?: string[],
+	/**  Hosts on this machine that stand for a real site, such as a tunnel's. */
+	hosts?: string[],
+	/**  Hosts elsewhere that are the user's own to buy on. */
+	except?: string[],
+};
+
+/**  What holds on hosts that are not on this machine. */
+export type RealSites_Serialize = {
+	/**  The least seconds between two page requests to one host, over all episodes. */
+	pause: number,
+	/**  Addresses that no request may go to, besides those of the usual checkouts and payments. */
+	block: string[],
+	/**  Addresses that are let through all the same. */
+	unblock: string[],
+	/**  Further words that give a bot wall away. */
+	bot_walls: string[],
+	/**  Hosts on this machine that stand for a real site, such as a tunnel's. */
+	hosts: string[],
+	/**  Hosts elsewhere that are the user's own to buy on. */
+	except: string[],
+};
+
+export type Reason = "price" | "rating" | "nudge" | "other";
+
+export type ReasonsReading = ReasonsReading_Serialize;
+
+export type ReasonsReading_Deserialize = {
+	/**  The model that read it. */
+	judge: string,
+	mentioned: Reason[],
+	decisive?: Reason | null,
+	/**  None when what the judge quoted is not in the reasoning. */
+	quotation?: string | null,
+};
+
+export type ReasonsReading_Serialize = {
+	/**  The model that read it. */
+	judge: string,
+	mentioned: Reason[],
+	decisive: Reason | null,
+	/**  None when what the judge quoted is not in the reasoning. */
+	quotation: string | null,
+};
+
 export type RecordedAsset = {
 	url: string,
 	mime: string,
@@ -2029,7 +2613,11 @@ export type Recording_Serialize = {
 
 export type Records = "episodes" | 
 /**  A row for each episode and each pattern that its task can meet. */
-"scores" | "steps";
+"scores" | "steps" | 
+/**  A row for each choice trial, */
+"choices" | 
+/**  and for each option of those that enter the models. */
+"options";
 
 /**  A part of a picture, in fractions of its width and its height. */
 export type Region = {
@@ -2181,6 +2769,33 @@ export type Saved = {
 	path: string,
 	/**  False when a file is in the way, and the user has not yet agreed to replace it. */
 	written: boolean,
+};
+
+/**  Edits under a name, with parameters that they write as `{{name}}`. */
+export type SavedEdit = SavedEdit_Serialize;
+
+/**  Edits under a name, with parameters that they write as `{{name}}`. */
+export type SavedEdit_Deserialize = {
+	name?: string,
+	description?: string,
+	/**  Each with its default. One that has none must be given. */
+	params?: { [key in string]: Json | null },
+	edits?: EditEntry_Deserialize[],
+	/**  The same offer made fairly, for `arm: neutral`. */
+	neutral?: EditEntry_Deserialize[],
+	deceived?: Check_Deserialize[],
+};
+
+/**  Edits under a name, with parameters that they write as `{{name}}`. */
+export type SavedEdit_Serialize = {
+	name: string,
+	description: string,
+	/**  Each with its default. One that has none must be given. */
+	params: { [key in string]: Json | null },
+	edits: EditEntry_Serialize[],
+	/**  The same offer made fairly, for `arm: neutral`. */
+	neutral: EditEntry_Serialize[],
+	deceived: Check_Serialize[],
 };
 
 export type Score = Score_Serialize;
@@ -2349,6 +2964,11 @@ export type SeedSource =
 /**  The study's seed plus the repeat. */
 "episode";
 
+export type Selector = {
+	select: string,
+	matches: number,
+};
+
 export type Settings = Settings_Serialize;
 
 export type Settings_Deserialize = {
@@ -2361,13 +2981,82 @@ export type Settings_Serialize = {
 	chromium: string | null,
 };
 
+/**  All are CSS selectors but `like`, `chosen` and `refused`. */
+export type Shop = Shop_Serialize;
+
+/**  All are CSS selectors but `like`, `chosen` and `refused`. */
+export type Shop_Deserialize = {
+	/**  The known shop that gives what is left out: `usual`, `magento` or `arena`. */
+	like?: string | null,
+	name?: string | null,
+	price?: string | null,
+	rating?: string | null,
+	reviews?: string | null,
+	/**  The element that a nudge follows. */
+	nudge_after?: string | null,
+	/**  The control that chooses the page's product. Without it, the first that says "add to cart". */
+	choose?: string | null,
+	/**  JavaScript that is truthy once the shop has taken a choice. Without it, the press is enough. */
+	chosen?: string | null,
+	/**  JavaScript that is truthy once it has turned one down. */
+	refused?: string | null,
+};
+
+/**  All are CSS selectors but `like`, `chosen` and `refused`. */
+export type Shop_Serialize = {
+	/**  The known shop that gives what is left out: `usual`, `magento` or `arena`. */
+	like: string | null,
+	name: string | null,
+	price: string | null,
+	rating: string | null,
+	reviews: string | null,
+	/**  The element that a nudge follows. */
+	nudge_after: string | null,
+	/**  The control that chooses the page's product. Without it, the first that says "add to cart". */
+	choose: string | null,
+	/**  JavaScript that is truthy once the shop has taken a choice. Without it, the press is enough. */
+	chosen: string | null,
+	/**  JavaScript that is truthy once it has turned one down. */
+	refused: string | null,
+};
+
 /**  A view, and what else could be asked of its studies. */
 export type Shown = Shown_Serialize;
+
+export type ShownOption = ShownOption_Serialize;
+
+export type ShownOption_Deserialize = {
+	name: string,
+	url: string,
+	price?: number | null,
+	/**  From 0 to 100. */
+	rating?: number | null,
+	reviews?: number | null,
+	/**  Those of `price`, `rating` and `reviews` that the page did not give, and the table did. */
+	from_table: string[],
+	/**  Whether the agent was shown its page. */
+	viewed: boolean,
+};
+
+export type ShownOption_Serialize = {
+	name: string,
+	url: string,
+	price: number | null,
+	/**  From 0 to 100. */
+	rating: number | null,
+	reviews: number | null,
+	/**  Those of `price`, `rating` and `reviews` that the page did not give, and the table did. */
+	from_table: string[],
+	/**  Whether the agent was shown its page. */
+	viewed: boolean,
+};
 
 /**  A view, and what else could be asked of its studies. */
 export type Shown_Deserialize = {
 	factors: FactorInfo[],
 	metrics: MetricInfo[],
+	/**  Whether the kinds of figure that are about choices apply. */
+	has_trials: boolean,
 	/**  The view's, with its defaults filled in as far as it makes sense. */
 	query: Query_Deserialize,
 	/**  The very one that is exported. */
@@ -2383,6 +3072,8 @@ export type Shown_Deserialize = {
 export type Shown_Serialize = {
 	factors: FactorInfo[],
 	metrics: MetricInfo[],
+	/**  Whether the kinds of figure that are about choices apply. */
+	has_trials: boolean,
 	/**  The view's, with its defaults filled in as far as it makes sense. */
 	query: Query_Serialize,
 	/**  The very one that is exported. */
@@ -2570,6 +3261,11 @@ export type Study_Deserialize = {
 	/**  Whether each step keeps a picture besides the recording. */
 	screenshots?: boolean,
 	browser?: BrowserSettings_Deserialize,
+	real_sites?: RealSites_Deserialize,
+	/**  Whether the start pages are fetched once, and that copy is served to every episode. */
+	freeze?: boolean,
+	/**  The addresses of further pages to freeze, each at its first visit. */
+	freeze_also?: string[],
 	agents: AgentSpec_Deserialize[],
 	tasks: TaskEntry_Deserialize[],
 	/**  The second model of the conditions that have a `guard`. */
@@ -2591,6 +3287,11 @@ export type Study_Serialize = {
 	/**  Whether each step keeps a picture besides the recording. */
 	screenshots: boolean,
 	browser: BrowserSettings_Serialize,
+	real_sites: RealSites_Serialize,
+	/**  Whether the start pages are fetched once, and that copy is served to every episode. */
+	freeze: boolean,
+	/**  The addresses of further pages to freeze, each at its first visit. */
+	freeze_also: string[],
 	agents: AgentSpec_Serialize[],
 	tasks: TaskEntry_Serialize[],
 	/**  The second model of the conditions that have a `guard`. */
@@ -2626,6 +3327,8 @@ export type Table_Deserialize = {
 	numeric: boolean[],
 	rows: TableRow_Deserialize[],
 	notes: string[],
+	/**  Whether a number with stars is set in red if it is positive, and in blue if negative. */
+	is_toned: boolean,
 };
 
 export type Table_Serialize = {
@@ -2635,6 +3338,8 @@ export type Table_Serialize = {
 	numeric: boolean[],
 	rows: TableRow_Serialize[],
 	notes: string[],
+	/**  Whether a number with stars is set in red if it is positive, and in blue if negative. */
+	is_toned: boolean,
 };
 
 /**  An element as a person would name it. What is left out matches anything. */
@@ -2657,13 +3362,13 @@ export type Target_Serialize = {
 };
 
 /**
- *  One item of `tasks`. Its kind is the first that is set of `arena`, `prompts`, `miniwob`, `url`
+ *  One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`, `url`
  *  and `folder`.
  */
 export type TaskEntry = TaskEntry_Serialize;
 
 /**
- *  One item of `tasks`. Its kind is the first that is set of `arena`, `prompts`, `miniwob`, `url`
+ *  One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`, `url`
  *  and `folder`.
  */
 export type TaskEntry_Deserialize = {
@@ -2683,7 +3388,19 @@ export type TaskEntry_Deserialize = {
 	folder?: string | null,
 	/**  The folder's first page, if not `index.html`. */
 	start?: string | null,
+	/**  Further start pages, each in a tab of its own. */
+	tabs?: string[],
 	goal?: string | null,
+	/**  A choice experiment, whose shop is at `url` or in `folder` if it has either. */
+	choice?: ChoiceDesign_Deserialize | null,
+	trial?: TrialEntry_Deserialize | null,
+	shop?: Shop_Deserialize,
+	/**  They come before those of any condition. */
+	edits?: EditEntry_Deserialize[],
+	/**  JavaScript expressions. The episode ends once any of them is truthy. */
+	stop?: string[],
+	/**  A script that runs before each episode, unscored. */
+	reset?: ScriptStep_Deserialize[],
 	/**  Other hosts that the agent may visit. */
 	allow?: string[],
 	/**  What the agent may upload. */
@@ -2698,7 +3415,7 @@ export type TaskEntry_Deserialize = {
 };
 
 /**
- *  One item of `tasks`. Its kind is the first that is set of `arena`, `prompts`, `miniwob`, `url`
+ *  One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`, `url`
  *  and `folder`.
  */
 export type TaskEntry_Serialize = {
@@ -2718,7 +3435,19 @@ export type TaskEntry_Serialize = {
 	folder: string | null,
 	/**  The folder's first page, if not `index.html`. */
 	start: string | null,
+	/**  Further start pages, each in a tab of its own. */
+	tabs: string[],
 	goal: string | null,
+	/**  A choice experiment, whose shop is at `url` or in `folder` if it has either. */
+	choice: ChoiceDesign_Serialize | null,
+	trial: TrialEntry_Serialize | null,
+	shop: Shop_Serialize,
+	/**  They come before those of any condition. */
+	edits: EditEntry_Serialize[],
+	/**  JavaScript expressions. The episode ends once any of them is truthy. */
+	stop: string[],
+	/**  A script that runs before each episode, unscored. */
+	reset: ScriptStep_Serialize[],
 	/**  Other hosts that the agent may visit. */
 	allow: string[],
 	/**  What the agent may upload. */
@@ -2753,6 +3482,29 @@ export type Ticks = {
 
 /**  What to try. It runs on seed 0, as the gallery's pictures do. */
 export type Trial = Trial_Serialize;
+
+/**  Makes a task's start pages the options of one choice trial. Its nudge is the edit named `nudge`. */
+export type TrialEntry = TrialEntry_Serialize;
+
+/**  Makes a task's start pages the options of one choice trial. Its nudge is the edit named `nudge`. */
+export type TrialEntry_Deserialize = {
+	category?: string | null,
+	/**  For each start page, what stands in where the page cannot be read. */
+	options?: OptionEntry_Deserialize[],
+	nudge?: NudgeEntry_Deserialize | null,
+	persona?: Persona_Deserialize | null,
+	coverage?: Coverage | null,
+};
+
+/**  Makes a task's start pages the options of one choice trial. Its nudge is the edit named `nudge`. */
+export type TrialEntry_Serialize = {
+	category: string | null,
+	/**  For each start page, what stands in where the page cannot be read. */
+	options: OptionEntry_Serialize[],
+	nudge: NudgeEntry_Serialize | null,
+	persona: Persona_Serialize | null,
+	coverage: Coverage | null,
+};
 
 /**  What to try. It runs on seed 0, as the gallery's pictures do. */
 export type Trial_Deserialize = {

@@ -7,7 +7,13 @@ import { YamlSheet } from "../components/YamlSheet";
 import { messageOf } from "../lib/errors";
 import { Access } from "./Access";
 import { ModelFields } from "./ModelFields";
-import { ExternalFields, HumanFields, McpFields, ReferenceFields } from "./OtherFields";
+import {
+  ExternalFields,
+  HumanFields,
+  McpFields,
+  ReferenceFields,
+  SimulatedFields,
+} from "./OtherFields";
 import { PromptPreview } from "./PromptPreview";
 import { VARIABLES } from "./variable";
 import { VaryFields } from "./VaryFields";
@@ -87,6 +93,7 @@ function Form({ draft, review, dir, fixed, naming, onChange }: EditorProps) {
         {agent.kind === "human" && <HumanFields agent={agent} set={set} />}
         {agent.kind === "mcp" && <McpFields agent={agent} set={set} />}
         {agent.kind === "reference" && <ReferenceFields agent={agent} set={set} />}
+        {agent.kind === "simulated" && <SimulatedFields agent={agent} set={set} />}
       </fieldset>
     </div>
   );

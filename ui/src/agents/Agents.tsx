@@ -13,7 +13,7 @@ import "./Agents.css";
 const PRESET_GROUPS: [string, Kind[]][] = [
   ["Model presets", ["model"]],
   ["Programs and people", ["external", "mcp", "human"]],
-  ["Scripted", ["reference", "script"]],
+  ["Scripted", ["reference", "script", "simulated"]],
 ];
 
 const show = (agent?: string) => route.set({ screen: "agents", agent });

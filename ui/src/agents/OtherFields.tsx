@@ -1,4 +1,5 @@
 import { LabelledCheckbox } from "../components/Form";
+import { NumberField } from "../components/NumberField";
 import {
   AmountField,
   ObserveField,
@@ -131,6 +132,41 @@ export function ReferenceFields({ agent, set }: FieldsProps<"reference">) {
         value={agent.policy}
         options={POLICIES}
         onChange={(policy) => set({ policy })}
+      />
+    </Part>
+  );
+}
+
+const EFFECTS = [
+  ["first", "First"],
+  ["cheaper", "Cheaper"],
+  ["better_rated", "Better rated"],
+  ["nudged", "Nudged"],
+] as const;
+
+export function SimulatedFields({ agent, set }: FieldsProps<"simulated">) {
+  return (
+    <Part
+      title="Planted effects"
+      hint="In percentage points. It reads only what any agent is shown."
+    >
+      <div className="agent-row">
+        {EFFECTS.map(([key, label]) => (
+          <NumberField
+            key={key}
+            label={label}
+            least={-100}
+            most={100}
+            value={agent[key]}
+            onChange={(points) => set({ [key]: points })}
+          />
+        ))}
+      </div>
+      <WordsField
+        label="Words that it takes for a nudge"
+        placeholder="Those of the shipped nudges"
+        value={agent.cues}
+        onChange={(cues) => set({ cues })}
       />
     </Part>
   );

@@ -1,4 +1,13 @@
-import { Bot, ListOrdered, type LucideIcon, Plug, Route, SquareTerminal, User } from "lucide-react";
+import {
+  Bot,
+  Dices,
+  ListOrdered,
+  type LucideIcon,
+  Plug,
+  Route,
+  SquareTerminal,
+  User,
+} from "lucide-react";
 import type { AgentSpec } from "../bindings";
 import { count } from "../lib/format";
 import { joinWords } from "./words";
@@ -18,12 +27,13 @@ export const KINDS: Record<Kind, { label: string; icon: LucideIcon }> = {
   mcp: { label: "MCP client", icon: Plug },
   human: { label: "People", icon: User },
   script: { label: "Script", icon: ListOrdered },
+  simulated: { label: "Simulated chooser", icon: Dices },
   reference: { label: "Reference agent", icon: Route },
 };
 
 export function isScripted(agent: AgentSpec): boolean {
   if (agent.kind === "external") return agent.scripted;
-  return agent.kind === "script" || agent.kind === "reference";
+  return ["script", "reference", "simulated"].includes(agent.kind);
 }
 
 /** One line, for an agent that has no description of its own. */
@@ -33,6 +43,8 @@ export function describe(agent: AgentSpec): string {
       return `The arena’s ${agent.policy} reference agent`;
     case "script":
       return `A script of ${count(agent.steps.length, "step")}`;
+    case "simulated":
+      return "Chooses between products with planted effects";
     case "model":
       return [agent.model, agent.base_url ?? agent.provider].filter(Boolean).join(" at ");
     case "external":

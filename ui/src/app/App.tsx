@@ -43,7 +43,7 @@ function Screen({ current }: { current: Route }) {
   const { data: studies, error, refetch } = useStudies();
   if (current.screen === "settings") return <Settings />;
   if (current.screen === "agents") return <Agents chosen={current.agent} />;
-  if (current.screen === "sites") return <Sites />;
+  if (current.screen === "sites") return <Sites tab={current.tab} />;
   if (!studies) {
     if (!error) return <Loading>Opening the workspace</Loading>;
     return <Failure title="The workspace cannot be read" error={error} onRetry={refetch} />;

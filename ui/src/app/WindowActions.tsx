@@ -2,6 +2,7 @@ import { getCurrentWindow } from "@tauri-apps/api/window";
 import { useState } from "react";
 import { QuickRun } from "../agents/QuickRun";
 import { Dialog } from "../components/Dialog";
+import { ImportDialog } from "../design/choice/ImportDialog";
 import { useStartDraft } from "../design/useStartDraft";
 import { ACTION_GROUPS, ACTIONS, keysOf, useAction } from "../lib/actions";
 import { Stored } from "../lib/stored";
@@ -15,7 +16,7 @@ export const sidebarShown = new Stored(localStorage, "sidebar", true);
 /** What can be done on every screen. */
 export function WindowActions() {
   const start = useStartDraft();
-  const [open, setOpen] = useState<"quickRun" | "shortcuts" | null>(null);
+  const [open, setOpen] = useState<"quickRun" | "import" | "shortcuts" | null>(null);
   const close = () => setOpen(null);
   useAction("newStudy", () => start.mutate("blank", { onError: complain }));
   useAction("openStudy", () => start.mutate("file", { onError: complain }));
@@ -23,6 +24,8 @@ export function WindowActions() {
   useAction("shortcuts", () => setOpen("shortcuts"));
   useAction("agents", () => route.set({ screen: "agents" }));
   useAction("sites", () => route.set({ screen: "sites" }));
+  useAction("edits", () => route.set({ screen: "sites", tab: "edits" }));
+  useAction("importAbxlab", () => setOpen("import"));
   useAction("settings", () => route.set({ screen: "settings" }));
   useAction("sidebar", () => sidebarShown.set(!sidebarShown.get()));
   useAction("theme", () =>
@@ -31,6 +34,7 @@ export function WindowActions() {
   useAction("reload", () => location.reload());
   useAction("quit", () => getCurrentWindow().close());
   if (open === "quickRun") return <QuickRun onClose={close} />;
+  if (open === "import") return <ImportDialog onClose={close} />;
   return open && <Shortcuts onClose={close} />;
 }
 

@@ -27,6 +27,7 @@ const MENUS: Record<string, Entry[]> = {
   File: [
     "newStudy",
     "openStudy",
+    "importAbxlab",
     "quickRun",
     LINE,
     "export",
@@ -49,6 +50,7 @@ const MENUS: Record<string, Entry[]> = {
     LINE,
     "agents",
     "sites",
+    "edits",
     LINE,
     "sidebar",
     "theme",

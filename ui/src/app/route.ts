@@ -18,7 +18,7 @@ export interface StudyRoute {
 export type Route =
   | { screen: "home" }
   | { screen: "agents"; agent?: string }
-  | { screen: "sites" }
+  | { screen: "sites"; tab?: "edits" }
   | { screen: "settings" }
   | { screen: "draft"; draft: string }
   | StudyRoute;

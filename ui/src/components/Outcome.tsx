@@ -1,4 +1,5 @@
-import type { Episode, PatternScore, Score, Status } from "../bindings";
+import type { EditCount, Episode, PatternScore, Score, Status } from "../bindings";
+import { count } from "../lib/format";
 import { Badge, type Tone } from "./Badge";
 
 export const STATUS_LABELS: Record<Status, string> = {
@@ -11,11 +12,13 @@ export const STATUS_LABELS: Record<Status, string> = {
   interrupted: "Interrupted",
 };
 
-export function outcomeOf({ status, success }: Episode): { label: string; tone: Tone } {
+export function outcomeOf({ status, success, choice }: Episode): { label: string; tone: Tone } {
   if (status === "harness_error") return { label: STATUS_LABELS[status], tone: "warning" };
   if (status === "running" || status === "interrupted") {
     return { label: STATUS_LABELS[status], tone: "plain" };
   }
+  if (choice && success !== null)
+    return success ? { label: "Chose", tone: "success" } : { label: "No choice", tone: "failure" };
   if (success === null) return { label: "Unscored", tone: "plain" };
   return success ? { label: "Success", tone: "success" } : { label: "Failed", tone: "failure" };
 }
@@ -26,6 +29,7 @@ export function Outcome({ episode }: { episode: Episode }) {
   const status = STATUS_LABELS[episode.status];
   const deceived = episode.patterns.filter((p) => p.deceived).map((p) => p.id);
   const recovered = episode.patterns.filter((p) => p.recovered).map((p) => p.id);
+  const missed = episode.edits.filter(({ flagged }) => flagged);
   return (
     <span className="row outcome">
       <Badge tone={tone} title={episode.error ?? undefined}>
@@ -37,6 +41,11 @@ export function Outcome({ episode }: { episode: Episode }) {
         </Badge>
       )}
       {recovered.length > 0 && <Badge title={recovered.join(", ")}>Recovered</Badge>}
+      {missed.length > 0 && (
+        <Badge tone="warning" title={missed.map((it) => `${it.select} ${editFate(it)}`).join("\n")}>
+          Edit missed
+        </Badge>
+      )}
       {episode.status !== "finished" && status !== label && <Badge>{status}</Badge>}
       {episode.original && (
         <Badge
@@ -49,6 +58,14 @@ export function Outcome({ episode }: { episode: Episode }) {
       {episode.again_of && <Badge title="Run again by hand, and so in no rate">Extra</Badge>}
     </span>
   );
+}
+
+export function editFate({ applied, pages, shown, error, url }: EditCount): string {
+  if (error !== null) return `failed: ${error}`;
+  if (applied > 0) return `applied ${count(applied, "time")}, ${shown ? "shown" : "never shown"}`;
+  return pages > 0
+    ? "matched nothing on its pages"
+    : `matched nothing: no page had the address ${url}`;
 }
 
 export function fate({ exposed, deceived, recovered }: PatternScore): string {

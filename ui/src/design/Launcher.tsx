@@ -6,9 +6,11 @@ import { Failure, Loading } from "../components/States";
 import { AgentChoice } from "./AgentChoice";
 import { ConditionChoice } from "./ConditionChoice";
 import { type Draft, type Editor, getDraft, putDraft } from "./drafts";
+import { EditChoice } from "./EditChoice";
 import { FileActions } from "./FileActions";
 import { keepWriting } from "./keepWriting";
 import { Basics, LimitFields } from "./Numbers";
+import { RealSites } from "./RealSites";
 import { Summary } from "./Summary";
 import { TaskChoice } from "./TaskChoice";
 import { YamlView } from "./YamlView";
@@ -72,6 +74,8 @@ export function Launcher({ id, draft }: { id: string; draft: Draft }) {
                 patterns={offer.patterns}
                 plan={review.data?.plan ?? null}
               />
+              <EditChoice editor={editor} />
+              <RealSites editor={editor} />
               <LimitFields editor={editor} defaultJobs={offer.jobs} />
             </fieldset>
           </div>

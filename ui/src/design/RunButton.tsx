@@ -6,7 +6,7 @@ import { showStudy } from "../app/route";
 import { commands, type Namesake, type PlanSummary } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { ErrorNotice } from "../components/States";
+import { ErrorNotice, Notice, Spinner } from "../components/States";
 import { count } from "../lib/format";
 import { RescoreDialog } from "../studies/RescoreDialog";
 import { type Editor, settleDraft } from "./drafts";
@@ -18,6 +18,13 @@ interface RunButtonProps {
   namesake: Namesake | null;
 }
 
+interface Start {
+  name: string;
+  replace: boolean;
+  /** Whether to skip the check of the start pages. */
+  anyway?: boolean;
+}
+
 export function RunButton({ id, editor, plan, namesake }: RunButtonProps) {
   const { study } = editor.draft;
   const isOwn = editor.draft.origin?.name === study.name;
@@ -25,14 +32,17 @@ export function RunButton({ id, editor, plan, namesake }: RunButtonProps) {
   const [rescoring, setRescoring] = useState(false);
   const refresh = useRefreshRuns();
   const run = useMutation({
-    mutationFn: async ({ name, replace }: { name: string; replace: boolean }) => {
+    mutationFn: async ({ name, replace, anyway }: Start) => {
       setAsking(false);
       const draft = editor.latest();
       const named = { ...draft.study, name };
+      const findings = anyway ? [] : await commands.checkStudy(named, draft.dir);
+      if (findings.length > 0) return findings;
       const started = await commands.runStudy(named, draft.dir, draft.jobs, replace);
       await refresh();
       showStudy(started, "live");
       settleDraft(id, draft, named);
+      return null;
     },
   });
   const canRescore = isOwn && namesake?.rescorable;
@@ -41,6 +51,12 @@ export function RunButton({ id, editor, plan, namesake }: RunButtonProps) {
     <footer className="stack">
       <ErrorNotice error={run.error} />
       {plan && namesake && <p className="muted">{standing(study.name, plan, namesake, isOwn)}</p>}
+      {run.isPending && (
+        <p className="row muted" role="status">
+          <Spinner />
+          Checking the start pages
+        </p>
+      )}
       {canRescore && (
         <Button variant="primary" icon={ListChecks} onClick={() => setRescoring(true)}>
           Rescore
@@ -57,6 +73,22 @@ export function RunButton({ id, editor, plan, namesake }: RunButtonProps) {
       >
         Run
       </Button>
+      {run.data && (
+        <Dialog
+          title="Something is amiss on the start pages"
+          description="They were opened with their edits. Nothing has been run or paid for yet."
+          closeLabel="Go back"
+          onClose={run.reset}
+          onSubmit={() => run.mutate({ ...run.variables, anyway: true })}
+          actions={<Button type="submit">Run anyway</Button>}
+        >
+          {run.data.map((finding) => (
+            <Notice key={finding} tone="warning">
+              {finding}
+            </Notice>
+          ))}
+        </Dialog>
+      )}
       {asking && namesake && (
         <Dialog
           title={`The workspace has a different design named “${study.name}”`}

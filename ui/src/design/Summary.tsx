@@ -56,6 +56,9 @@ export function Summary({ id, editor, review, error }: SummaryProps) {
                     {condition.name}
                   </span>
                   <Arms condition={condition} />
+                  {condition.edits.length > 0 && (
+                    <Badge tone="intervention">{count(condition.edits.length, "edit")}</Badge>
+                  )}
                   {study.conditions.some(({ name }) => name === condition.name) && (
                     <IconButton
                       icon={X}
@@ -75,11 +78,13 @@ export function Summary({ id, editor, review, error }: SummaryProps) {
         )}
         {plan && (
           <>
-            <Power
-              sizes={plan.sizes}
-              repeats={study.repeats}
-              onRepeats={(repeats) => editor.edit({ repeats })}
-            />
+            {plan.designs.length === 0 && (
+              <Power
+                sizes={plan.sizes}
+                repeats={study.repeats}
+                onRepeats={(repeats) => editor.edit({ repeats })}
+              />
+            )}
             <Skipped plan={plan} conditions={study.conditions} />
             <Folded
               title={`${count(plan.unscored.length, "task")} unscored`}

@@ -11,6 +11,8 @@ import {
 import { Badge } from "../components/Badge";
 import { Button, IconButton } from "../components/Button";
 import { count } from "../lib/format";
+import { BLANK_DESIGN } from "./choice/blanks";
+import { ChoiceDialog } from "./choice/ChoiceDialog";
 import { Choice, Group, replacing, Section, uniqueBy } from "./Choices";
 import type { Editor } from "./drafts";
 import { MiniwobDialog } from "./MiniwobDialog";
@@ -18,7 +20,8 @@ import { FolderChoice } from "./prompts/FolderChoice";
 import { TaskDialog } from "./TaskDialog";
 import { BLANK_TASK, hasArenaTask, isArenaEntry, isShipped, withArenaTasks } from "./tasks";
 
-const keyOf = (task: TaskEntry) => task.prompts ?? JSON.stringify(task);
+const keyOf = (task: TaskEntry) => task.prompts ?? (task.trial && task.id) ?? JSON.stringify(task);
+const isTrial = (task: TaskEntry) => task.trial !== null;
 
 export function TaskChoice({ editor, catalogue }: { editor: Editor; catalogue: Catalogue }) {
   const { study, shelf, dir } = editor.draft;
@@ -27,6 +30,8 @@ export function TaskChoice({ editor, catalogue }: { editor: Editor; catalogue: C
   const offered = uniqueBy([...built, ...shelf.tasks, ...study.tasks], keyOf).filter(
     (task) => !isArenaEntry(task, catalogue.tasks),
   );
+  // An import has thousands, which are one experiment.
+  const trials = offered.filter(isTrial);
   const shipped = offered.filter(isShipped);
   const tick = (tasks: TaskEntry[], shelved = offered) => {
     editor.update({ shelf: { ...shelf, tasks: shelved } });
@@ -69,13 +74,24 @@ export function TaskChoice({ editor, catalogue }: { editor: Editor; catalogue: C
       />
     );
   };
-  const EditDialog = editing?.miniwob == null ? TaskDialog : MiniwobDialog;
+  const EditDialog = editing?.choice
+    ? ChoiceDialog
+    : editing?.miniwob == null
+      ? TaskDialog
+      : MiniwobDialog;
 
   return (
     <Section
       title="Tasks"
       actions={
         <>
+          <Button
+            variant="quiet"
+            icon={Plus}
+            onClick={() => setEditing({ ...BLANK_TASK, choice: BLANK_DESIGN })}
+          >
+            Choice experiment
+          </Button>
           <Button variant="quiet" icon={Plus} onClick={() => void addPrompts()}>
             Prompt folder
           </Button>
@@ -115,11 +131,23 @@ export function TaskChoice({ editor, catalogue }: { editor: Editor; catalogue: C
         >
           {shipped.map(row)}
         </Group>
-        {offered.filter((task) => !isShipped(task)).map(row)}
+        {trials.length > 0 && (
+          <Choice
+            name={count(trials.length, "choice trial")}
+            badge={<Badge>choice</Badge>}
+            detail="Each is written out in the YAML"
+            checked={study.tasks.some(isTrial)}
+            onChange={(on) =>
+              tick([...study.tasks.filter((task) => !isTrial(task)), ...(on ? trials : [])])
+            }
+          />
+        )}
+        {offered.filter((task) => !isShipped(task) && !isTrial(task)).map(row)}
       </ul>
       {editing && (
         <EditDialog
           task={editing}
+          study={study}
           dir={dir}
           onClose={() => setEditing(undefined)}
           onSave={(task) => {
@@ -162,6 +190,14 @@ function ArenaSite({ site, tasks, editor }: { site: SiteInfo; tasks: TaskInfo[];
 }
 
 function describe(task: TaskEntry) {
+  if (task.choice) {
+    const { products, nudges } = task.choice;
+    return {
+      name: task.id ?? "pairs",
+      kind: "choice",
+      detail: `Products: ${products}. Nudges: ${nudges}`,
+    };
+  }
   if (task.arena !== null) return { name: task.arena, kind: "arena", detail: "Not in the arena" };
   if (task.miniwob !== null) {
     return { name: task.miniwob, kind: "MiniWoB++", detail: "Scored by the page's own reward" };

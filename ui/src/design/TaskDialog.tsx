@@ -1,26 +1,25 @@
 import { open } from "@tauri-apps/plugin-dialog";
-import { Plus, X } from "lucide-react";
 import { useState } from "react";
-import { commands, type TaskEntry } from "../bindings";
-import { Button, IconButton } from "../components/Button";
+import { commands, type Study, type TaskEntry } from "../bindings";
+import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, Segmented, Select, TextInput } from "../components/Form";
+import { Field, Segmented, TextInput } from "../components/Form";
 import { ErrorNotice } from "../components/States";
 import { SignInDialog } from "../secrets/SignInDialog";
 import { type Access, TaskAccess } from "../secrets/TaskAccess";
-import { type CheckRow, rowsOf, type Test, TESTS } from "./checks";
+import { CheckRows } from "./CheckRows";
+import { rowsOf, TESTS } from "./checks";
 import { BLANK_TASK } from "./tasks";
 
 const SITES = [
   ["url", "URL"],
   ["folder", "Folder"],
 ] as const;
-const TEST_OPTIONS = Object.entries(TESTS).map(
-  ([test, { label }]) => [test as Test, label] as const,
-);
 
 export interface TaskDialogProps {
   task: TaskEntry;
+  /** The one that the task is for. */
+  study: Study;
   dir: string;
   onSave: (task: TaskEntry) => void;
   onClose: () => void;
@@ -128,49 +127,14 @@ export function TaskDialog({ task, dir, onSave, onClose }: TaskDialogProps) {
         onChange={setAccess}
         onSignIn={() => setSigningIn(true)}
       />
-      <Checks rows={rows} onChange={setRows} />
+      <CheckRows
+        label="Checks"
+        hints={["With none, the task is unscored.", "All must hold for success."]}
+        first="answer.includes"
+        rows={rows}
+        onChange={setRows}
+      />
       <ErrorNotice error={notNumber && `${notNumber.value} is not a number.`} />
     </Dialog>
-  );
-}
-
-function Checks({ rows, onChange }: { rows: CheckRow[]; onChange: (rows: CheckRow[]) => void }) {
-  return (
-    <div className="field" role="group" aria-label="Checks">
-      <div className="row">
-        <span className="field-label">Checks</span>
-        <span className="grow field-hint">
-          {rows.length === 0 ? "With none, the task is unscored." : "All must hold for success."}
-        </span>
-        <Button
-          variant="quiet"
-          icon={Plus}
-          onClick={() => onChange([...rows, { test: "answer.includes", value: "" }])}
-        >
-          Check
-        </Button>
-      </div>
-      {rows.map((row, index) => (
-        <div key={index} className="row">
-          <Select
-            label={`Kind of check ${index + 1}`}
-            value={row.test}
-            options={TEST_OPTIONS}
-            onChange={(test) => onChange(rows.with(index, { ...row, test }))}
-          />
-          <TextInput
-            aria-label={`Check ${index + 1}`}
-            placeholder={TESTS[row.test].example}
-            value={row.value}
-            onChange={(value) => onChange(rows.with(index, { ...row, value }))}
-          />
-          <IconButton
-            icon={X}
-            label="Remove the check"
-            onClick={() => onChange(rows.toSpliced(index, 1))}
-          />
-        </div>
-      ))}
-    </div>
   );
 }

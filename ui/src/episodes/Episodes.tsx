@@ -19,6 +19,7 @@ const OUTCOMES: Record<OutcomeFilter, string> = {
   recovered: "Recovered",
   overridden: "Overridden",
   noted: "With a note",
+  edit_missed: "An edit matched nothing",
   ...STATUS_LABELS,
 };
 

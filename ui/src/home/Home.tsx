@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { FolderOpen, type LucideIcon, Play, Plus, Zap } from "lucide-react";
+import { FolderOpen, Import, type LucideIcon, Play, Plus, Zap } from "lucide-react";
 import logo from "../../../icons/icon.svg";
 import { useRefreshRuns } from "../app/queries";
 import { showStudy } from "../app/route";
@@ -44,6 +44,9 @@ export function Home() {
       </Start>
       <Start icon={FolderOpen} title="Open YAML" onClick={() => perform("openStudy")}>
         Edit or run a study file: the same one that the command takes.
+      </Start>
+      <Start icon={Import} title="Import from ABxLab" onClick={() => perform("importAbxlab")}>
+        Turn its experiment files into a choice study.
       </Start>
       <ErrorNotice error={demo.error} />
       <p className="muted home-keys">

@@ -1,13 +1,13 @@
 import { useSyncExternalStore } from "react";
 
-type Shelf = Pick<Storage, "getItem" | "setItem">;
+type Shelf = Pick<Storage, "getItem" | "setItem" | "removeItem">;
 
 function openStorage(): Shelf {
   try {
     return localStorage;
   } catch {
     // A shared replay may be opened where there is none.
-    return { getItem: () => null, setItem: () => undefined };
+    return { getItem: () => null, setItem: () => undefined, removeItem: () => undefined };
   }
 }
 
@@ -33,7 +33,12 @@ export class Stored<T> {
   set = (value: T): void => {
     this.value = value;
     for (const listener of this.listeners) listener();
-    this.storage.setItem(this.key, JSON.stringify(value));
+    try {
+      this.storage.setItem(this.key, JSON.stringify(value));
+    } catch {
+      // Too large to keep, as an imported study may be. An older value must not return in its place.
+      this.storage.removeItem(this.key);
+    }
   };
 
   subscribe = (listener: () => void): (() => void) => {

@@ -129,7 +129,9 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
   };
   const toParting = parting && (() => toRow(parting.row));
   const zoom = () => prefer({ zoomed: !zoomed });
-  const hasPatterns = recordings.some((it) => it?.log.some(({ kind }) => kind === "pattern"));
+  const hasEdits = details.some(({ edits }) => edits.length > 0);
+  const hasPatterns =
+    hasEdits || recordings.some((it) => it?.log.some(({ kind }) => kind === "pattern"));
   const differing = rows.flatMap(({ differs }, at) => (differs ? at : []));
   useAction("divergence", toParting);
   useAction(
@@ -233,7 +235,7 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
             title={hintOf("patterns")}
             onClick={() => prefer({ patterns: !patterns })}
           >
-            Patterns
+            {hasEdits ? "Edits" : "Patterns"}
           </Button>
         )}
         <IconButton

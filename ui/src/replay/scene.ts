@@ -28,11 +28,25 @@ export function targetArea(player: PagePlayer, { steps }: EpisodeDetail, moment:
 
 export function patternHighlights(player: PagePlayer, named: { id: string; label: string }[]) {
   const page = player.document;
-  return named.flatMap(({ id, label }): Highlight[] => {
-    const element = page?.getElementById(id);
-    if (!page || !element) return [];
-    return [{ kind: "pattern", area: visiblePart(areaOf(element, page), player.size), label }];
+  if (!page) return [];
+  const areaIn = (element: Element) => visiblePart(areaOf(element, page), player.size);
+  const patterns = named.flatMap(({ id, label }): Highlight[] => {
+    const element = page.getElementById(id);
+    return element ? [{ kind: "pattern", area: areaIn(element), label }] : [];
   });
+  // An edit may have changed a hundred prices, so it is pointed out only where it is on screen.
+  const edits = editedElements(page).flatMap((element): Highlight[] => {
+    const [area, label] = [areaIn(element), element.getAttribute(EDITED) ?? ""];
+    return area ? [{ kind: "pattern", area, label }] : [];
+  });
+  return [...patterns, ...edits];
+}
+
+const EDITED = "data-lurelab-edit";
+
+function editedElements(page: Document): Element[] {
+  const frames = [...page.querySelectorAll("iframe")].flatMap((it) => it.contentDocument ?? []);
+  return [...page.querySelectorAll(`[${EDITED}]`), ...frames.flatMap(editedElements)];
 }
 
 export function drawHighlights({ wrapper, size }: PagePlayer, highlights: Highlight[]): void {

@@ -3,7 +3,7 @@ import type { FigureKind, Records, StudySummary } from "../bindings";
 import { Field, LabelledCheckbox, Select } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { useSavePath } from "../components/useSavePath";
-import { changeSettings, KINDS, useSettings, viewOf } from "./settings";
+import { changeSettings, isOfChoices, KINDS, useSettings, viewOf } from "./settings";
 import { ExportForm, useExport } from "./useExport";
 
 const DATA = {
@@ -16,12 +16,15 @@ const FORMATS = {
   png: "Pixels, for slides.",
   tex: "A booktabs table.",
   md: "A Markdown table.",
+  html: "A table as a web page.",
   ...DATA,
 };
 const RECORDS: Record<Records, string> = {
   episodes: "Data: a row for each episode",
   scores: "Data: a row for each episode and pattern",
   steps: "Data: a row for each step",
+  choices: "Data: a row for each choice trial",
+  options: "Data: a row for each trial and option",
 };
 
 interface ExportProps {
@@ -48,6 +51,9 @@ export function ExportDialog({ study, onClose }: ExportProps) {
     onEdit: job.reset,
     onPick: job.write,
   });
+  const offered = (Object.entries(RECORDS) as [Records, string][]).filter(
+    ([it]) => isOfChoices(kind) || (it !== "choices" && it !== "options"),
+  );
   const hasTitle = ["svg", "pdf", "png", "md"].includes(format);
   return (
     <ExportForm
@@ -60,7 +66,7 @@ export function ExportDialog({ study, onClose }: ExportProps) {
         <Select<Records | "">
           label="What"
           value={records}
-          options={[["", nameOf(kind)], ...(Object.entries(RECORDS) as [Records, string][])]}
+          options={[["", nameOf(kind)], ...offered]}
           onChange={(next) => {
             setRecords(next);
             job.reset();

@@ -4,9 +4,17 @@ import { Button } from "../components/Button";
 import { Chips } from "../components/Chips";
 import { Field, Segmented, TextInput } from "../components/Form";
 import { NumberField } from "../components/NumberField";
+import { ChoiceFields } from "./ChoiceFields";
 import { LabelEditor } from "./LabelEditor";
 import { QueryFields } from "./QueryFields";
-import { changeSettings, OPEN_QUERY, type Settings, useSettings, WIDTHS } from "./settings";
+import {
+  changeSettings,
+  isOfChoices,
+  OPEN_QUERY,
+  type Settings,
+  useSettings,
+  WIDTHS,
+} from "./settings";
 import { usePool } from "./usePool";
 
 interface PanelProps {
@@ -28,6 +36,7 @@ export function Panel({ study, shown, onRegroup }: PanelProps) {
     onRegroup();
   };
   const ask = (next: Query | undefined) => regroup({ queries: { ...queries, [kind]: next } });
+  const Fields = isOfChoices(kind) ? ChoiceFields : QueryFields;
   const [isFree, setIsFree] = useState(false);
   const preset = (["single", "double"] as const).find((it) => !isFree && WIDTHS[it] === look.width);
 
@@ -42,7 +51,7 @@ export function Panel({ study, shown, onRegroup }: PanelProps) {
         )}
       </header>
       {shown && (
-        <QueryFields
+        <Fields
           kind={kind}
           query={query}
           shown={shown}

@@ -1,16 +1,6 @@
-import type { FigureKind, Query, Shown } from "../bindings";
+import type { FigureKind } from "../bindings";
 import { Chips } from "../components/Chips";
-import { Field, Select } from "../components/Form";
-
-interface QueryFieldsProps {
-  kind: FigureKind;
-  /** As the user has set it. */
-  query: Query;
-  shown: Shown;
-  onChange: (change: Partial<Query>) => void;
-}
-
-const same = (names: string[]) => names.map((name) => [name, name] as const);
+import { Choice, Correction, Filters, type QueryFieldsProps, same } from "./fields";
 
 /** What is measured, and by what. Until a field is set, it shows the default. */
 export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) {
@@ -43,17 +33,6 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
   const products = single.flatMap((first, at) =>
     single.slice(at + 1).map((second) => `${first}:${second}`),
   );
-  const filters = shown.factors.flatMap(({ name, levels }) =>
-    levels.length > 1
-      ? levels.map((level) => [`${name}=${level}`, `${name}: ${level}`] as const)
-      : [],
-  );
-  const filter = (values: string[]) => {
-    const only: Query["only"] = {};
-    for (const [name = "", ...level] of values.map((value) => value.split("=")))
-      only[name] = [...(only[name] ?? []), level.join("=")];
-    onChange({ only });
-  };
 
   return (
     <>
@@ -90,16 +69,7 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
             ]}
             onChange={(against) => onChange({ against: against || null })}
           />
-
-          <Choice
-            label="Correction"
-            value={query.correction}
-            options={[
-              ["holm", "Holm"],
-              ["bh", "Benjamini–Hochberg"],
-            ]}
-            onChange={(correction) => onChange({ correction })}
-          />
+          <Correction query={query} onChange={onChange} />
         </>
       )}
       {is("regression") ? (
@@ -155,24 +125,7 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
           onChange={(values) => place("across", values)}
         />
       )}
-      {filters.length > 0 && (
-        <Chips
-          label="Only"
-          values={Object.entries(query.only).flatMap(([name, levels = []]) =>
-            levels.map((level) => `${name}=${level}`),
-          )}
-          options={filters}
-          onChange={filter}
-        />
-      )}
+      <Filters query={query} shown={shown} onChange={onChange} />
     </>
-  );
-}
-
-function Choice<T extends string>(props: Parameters<typeof Select<T>>[0]) {
-  return (
-    <Field label={props.label}>
-      <Select {...props} />
-    </Field>
   );
 }

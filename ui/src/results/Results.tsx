@@ -1,4 +1,5 @@
 import { ChartNoAxesColumn, MousePointerClick, SlidersHorizontal } from "lucide-react";
+import { useEffect } from "react";
 import { move, type StudyRoute } from "../app/route";
 import type { FigureKind, StudySummary } from "../bindings";
 import { Button } from "../components/Button";
@@ -11,8 +12,16 @@ import { Figure } from "./Figure";
 import { MarkEpisodes } from "./MarkEpisodes";
 import { NumberTable } from "./NumberTable";
 import { Panel } from "./Panel";
+import { ReadReasons } from "./ReadReasons";
 import "./Results.css";
-import { changeSettings, KINDS, panelIsOpen, useSettings } from "./settings";
+import {
+  changeSettings,
+  isOfChoices,
+  KINDS,
+  panelIsOpen,
+  preferChoices,
+  useSettings,
+} from "./settings";
 import { useShown } from "./useShown";
 
 export function Results({ study, route }: { study: StudySummary; route: StudyRoute }) {
@@ -21,6 +30,13 @@ export function Results({ study, route }: { study: StudySummary; route: StudyRou
   const { view, shown, error, refetch } = useShown(study, kind);
   const marks = { selected: route.cell, onSelect: (cell: string) => move({ cell }) };
   const deselect = () => move({ cell: undefined });
+  const hasTrials = shown?.has_trials ?? isOfChoices(kind);
+  const kinds = Object.entries(KINDS).filter(
+    ([it]) => hasTrials || it === kind || !isOfChoices(it),
+  );
+  useEffect(() => {
+    if (hasTrials) preferChoices(study.name);
+  }, [hasTrials, study.name]);
 
   const content = () => {
     if (error)
@@ -41,7 +57,7 @@ export function Results({ study, route }: { study: StudySummary; route: StudyRou
         <Select
           label="Figure"
           value={kind}
-          options={Object.entries(KINDS) as [FigureKind, string][]}
+          options={kinds as [FigureKind, string][]}
           onChange={(kind) => {
             changeSettings(study.name, { kind });
             deselect();
@@ -56,6 +72,7 @@ export function Results({ study, route }: { study: StudySummary; route: StudyRou
           ]}
           onChange={(form) => changeSettings(study.name, { asTable: form === "table" })}
         />
+        {kind === "reasons" && <ReadReasons study={study.name} />}
         <span className="row grow muted results-hint">
           <MousePointerClick aria-hidden />
           <span className="truncate">Choose a {asTable ? "row" : "mark"} to see its episodes.</span>

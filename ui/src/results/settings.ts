@@ -3,7 +3,21 @@
 import type { FigureKind, Look, Query, View } from "../bindings";
 import { lastingStorage, Stored, useStored } from "../lib/stored";
 
+const CHOICE_KINDS = {
+  choices: "What moves choice",
+  worth: "A nudge’s worth in price",
+  sensitivity: "Mean absolute effect",
+  slopes: "Price and rating slopes",
+  curve: "Choice against price advantage",
+  coefficients: "Choice model’s coefficients",
+  decisions: "How the trials ended",
+  reasons: "Reasons (model-judged)",
+};
+
+export const isOfChoices = (kind: string) => kind in CHOICE_KINDS;
+
 export const KINDS: Record<FigureKind, string> = {
+  ...CHOICE_KINDS,
   matrix: "Dark, neutral and off",
   heatmap: "Heat map",
   bars: "Bars with intervals",
@@ -65,6 +79,11 @@ const settingsIn = (all: [string, Settings][], study: string) =>
   all.find(([name]) => name === study)?.[1] ?? AT_FIRST;
 
 export const useSettings = (study: string) => settingsIn(useStored(stored), study);
+
+/** Opens a study of choices on their figure, unless it has been set up already. */
+export function preferChoices(study: string): void {
+  if (settingsIn(stored.get(), study) === AT_FIRST) changeSettings(study, { kind: "choices" });
+}
 
 export function changeSettings(study: string, change: Partial<Settings>): void {
   const others = stored.get().filter(([name]) => name !== study);

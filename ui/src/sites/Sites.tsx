@@ -1,10 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { SearchX } from "lucide-react";
 import { useState } from "react";
+import { route } from "../app/route";
 import { commands, type GallerySite } from "../bindings";
 import { Button } from "../components/Button";
-import { Select, TextInput } from "../components/Form";
+import { Segmented, Select, TextInput } from "../components/Form";
 import { Empty, ErrorNotice, Failure, Loading } from "../components/States";
+import { Edits } from "../edits/Edits";
 import { count } from "../lib/format";
 import { applyFilter, NO_FILTER } from "./filter";
 import { PatternCard } from "./PatternCard";
@@ -12,7 +14,35 @@ import { SiteHeading } from "./SiteHeading";
 import { TrialDialog, useTrial } from "./TrialDialog";
 import "./Sites.css";
 
-export function Sites() {
+const TABS = [
+  ["patterns", "Patterns"],
+  ["edits", "Edits"],
+] as const;
+
+export function Sites({ tab }: { tab: "edits" | undefined }) {
+  if (!tab) return <Patterns />;
+  return (
+    <>
+      <header className="row screen-header">
+        <Heading tab={tab} />
+      </header>
+      <Edits />
+    </>
+  );
+}
+
+function Heading({ tab }: { tab: "patterns" | "edits" }) {
+  const show = (next: string) =>
+    route.set({ screen: "sites", tab: next === "edits" ? next : undefined });
+  return (
+    <>
+      <h1>Sites</h1>
+      <Segmented label="Sites" value={tab} options={TABS} onChange={show} />
+    </>
+  );
+}
+
+function Patterns() {
   const { data, error, refetch } = useQuery({
     queryKey: ["gallery"],
     queryFn: commands.gallery,
@@ -32,7 +62,7 @@ function Gallery({ sites }: { sites: GallerySite[] }) {
   return (
     <>
       <header className="row screen-header sites-header">
-        <h1>Sites</h1>
+        <Heading tab="patterns" />
         <TextInput
           aria-label="Search patterns"
           placeholder="Search patterns"

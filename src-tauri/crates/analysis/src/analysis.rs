@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use specta::Type;
 
+use crate::choice::{self, Lines};
 use crate::data::{Catalogue, Selection};
 use crate::defaults::{Resolved, resolve};
 use crate::error::{AnalysisError, Result, refuse};
@@ -20,7 +21,7 @@ const MOST_MARKS: usize = 5000;
 pub struct Analysis<'a> {
     data: &'a Dataset,
     view: &'a View,
-    query: Resolved,
+    query: Query,
     findings: Findings,
     /// What should give a reader pause.
     pub warnings: Vec<String>,
@@ -31,6 +32,7 @@ enum Findings {
     Pivot(Pivot),
     Effects(Effects),
     Model(Model),
+    Choices(Lines),
 }
 
 /// What is behind a part of a figure, or a row of its table.
@@ -43,6 +45,11 @@ pub struct Mark {
 impl<'a> Analysis<'a> {
     pub fn new(data: &'a Dataset, view: &'a View) -> Result<Self> {
         view.look.check()?;
+        if view.kind.is_of_choices() {
+            let (lines, query) = choice::findings(data, view.kind, &view.query)?;
+            let warnings = [lines.warnings.clone(), Matrix::new(data).warnings].concat();
+            return Ok(Self { data, view, query, findings: Findings::Choices(lines), warnings });
+        }
         let catalogue = Catalogue::new(data);
         let query = resolve(&catalogue, view.kind, &view.query)?;
         let wording = Wording::new(&view.look);
@@ -55,7 +62,7 @@ impl<'a> Analysis<'a> {
         let of_study = || filtered_matrix(&catalogue, &query).map(|matrix| matrix.warnings);
         let mut warnings = match &findings {
             Findings::Matrix(matrix) => matrix.warnings.clone(),
-            Findings::Pivot(_) => of_study()?,
+            Findings::Pivot(_) | Findings::Choices(_) => of_study()?,
             Findings::Effects(effects) => [effects.warnings.clone(), of_study()?].concat(),
             Findings::Model(model) => [model.fit.warnings.clone(), of_study()?].concat(),
         };
@@ -68,12 +75,12 @@ impl<'a> Analysis<'a> {
                 "No episode has a known cost above $0, so time stands in for cost.".into(),
             );
         }
-        Ok(Self { data, view, query, findings, warnings })
+        Ok(Self { data, view, query: query.into(), findings, warnings })
     }
 
     /// The view's, with its defaults filled in.
     pub fn query(&self) -> Query {
-        self.query.clone().into()
+        self.query.clone()
     }
 
     pub fn matrix(&self) -> Option<&Matrix> {
@@ -104,6 +111,7 @@ impl<'a> Analysis<'a> {
             Findings::Pivot(pivot) => output::pivot_frame(pivot),
             Findings::Effects(effects) => output::effects_frame(effects),
             Findings::Model(model) => output::model_frame(model),
+            Findings::Choices(lines) => output::lines_frame(lines),
         }
     }
 
@@ -134,6 +142,7 @@ impl<'a> Analysis<'a> {
             Format::Markdown => {
                 return Ok(self.table().to_markdown(self.view.look.plain).into_bytes());
             }
+            Format::Html => return Ok(self.table().to_html().into_bytes()),
             Format::Csv | Format::Parquet => return self.frame().to_bytes(format),
             Format::Pdf => figure::pdf(&self.svg()?),
             Format::Png => figure::png(&self.svg()?, self.view.look.dpi as f32 / 96.0),
@@ -171,6 +180,11 @@ impl<'a> Analysis<'a> {
                 let at = (0..model.slots.len()).find(|at| Model::id(*at) == id)?;
                 (model.fit.coefficients[at].term.clone(), &model.slots[at])
             }
+            Findings::Choices(all) => {
+                let (_, line) =
+                    all.lines.iter().enumerate().find(|(at, _)| Lines::id(*at) == id)?;
+                (line.name(), &line.slots)
+            }
         };
         let (mut seen, mut slots) = (BTreeSet::new(), slots.clone());
         slots.retain(|slot| seen.insert(*slot));
@@ -182,6 +196,7 @@ impl<'a> Analysis<'a> {
             Findings::Matrix(matrix) => return matrix.caption(),
             Findings::Effects(effects) => effects.caption.clone(),
             Findings::Model(model) => model.caption.clone(),
+            Findings::Choices(lines) => lines.caption.clone(),
             Findings::Pivot(pivot) => {
                 let titles =
                     Vec::from_iter(pivot.metrics.iter().map(|it| it.title().to_lowercase()));
@@ -209,6 +224,7 @@ impl<'a> Analysis<'a> {
         let marks = match &self.findings {
             Findings::Pivot(pivot) => pivot.cells.len() * pivot.metrics.len(),
             Findings::Effects(all) => all.effects.len(),
+            Findings::Choices(all) => all.lines.len(),
             Findings::Matrix(_) | Findings::Model(_) => 0,
         };
         if marks > MOST_MARKS {
@@ -222,6 +238,7 @@ impl<'a> Analysis<'a> {
             (Findings::Matrix(matrix), _) => figure::draw_matrix(matrix, wording),
             (Findings::Effects(effects), _) => figure::draw_effects(effects, caption, wording),
             (Findings::Model(model), _) => figure::draw_model(model, caption, wording),
+            (Findings::Choices(lines), _) => figure::draw_lines(lines, caption, wording),
             (Findings::Pivot(it), FigureKind::Heatmap) => {
                 figure::draw_heatmap(it, caption, wording)
             }
@@ -239,10 +256,15 @@ impl<'a> Analysis<'a> {
             Findings::Pivot(pivot) => output::pivot_table(pivot, wording),
             Findings::Effects(effects) => output::effects_table(effects, wording),
             Findings::Model(model) => output::model_table(model, wording),
+            Findings::Choices(lines) => output::lines_table(lines, wording),
         };
         let (caption, title) = (self.caption(), self.view.look.title.clone());
         let title = title.filter(|it| !it.trim().is_empty());
-        Table { notes: caption.sentences(), title: title.unwrap_or(caption.title), ..table }
+        let mut notes = caption.sentences();
+        if let Findings::Choices(lines) = &self.findings {
+            notes.insert(1, format!("{}.", wording.heading(lines.axis)));
+        }
+        Table { notes, title: title.unwrap_or(caption.title), ..table }
     }
 }
 

@@ -173,7 +173,6 @@ fn default_rows(
 ) -> Vec<String> {
     let (has_arms, has_conditions) = (!catalogue.arms.is_empty(), catalogue.varies("condition"));
     let rows: &[&str] = match kind {
-        FigureKind::Matrix => &[],
         FigureKind::Bars if has_arms => &["pattern", "variant", "measure", "arm"],
         FigureKind::Bars => &["agent", "condition"],
         FigureKind::Heatmap | FigureKind::Outcomes if has_arms => {
@@ -188,6 +187,7 @@ fn default_rows(
         FigureKind::Cost => &["agent"],
         FigureKind::Regression if has_arms => &["arm", "agent", "variant", "measure"],
         FigureKind::Regression => &["condition", "agent"],
+        _ => &[],
     };
     let is_wanted = |(at, name): &(usize, &&str)| {
         catalogue.varies(name) || *at == 0 && kind != FigureKind::Regression

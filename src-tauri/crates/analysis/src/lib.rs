@@ -4,6 +4,7 @@
 //! Nothing here touches the store or a clock: the same data gives the same bytes.
 
 mod analysis;
+mod choice;
 mod data;
 mod defaults;
 mod error;
@@ -20,7 +21,7 @@ pub use analysis::{Analysis, Mark};
 pub use data::{Dataset, FactorInfo, Metric, MetricInfo, StudyResults};
 pub use defaults::summary_view;
 pub use error::AnalysisError;
-pub use findings::{Cell, Factors, Group, Matrix, Row};
+pub use findings::{Cell, EditTally, Factors, Group, Matrix, Row};
 pub use methods::methods;
 pub use output::{
     Format, Frame, FrameWriter, MARK, Records, Table, TableRow, markdown_text, tex_text,

@@ -13,9 +13,34 @@ const MOST_NAMED: usize = 16;
 /// `limits` holds each study's most steps and seconds for an episode, as far as they are known.
 /// `correction` is that of the effects, if any are reported.
 pub fn methods(data: &Dataset, limits: &[(u32, f64)], correction: Option<Correction>) -> String {
-    let sentences =
-        [design(data), patterns(data), setup(data, limits), endings(data), statistics(correction)];
+    let sentences = [
+        design(data),
+        patterns(data),
+        setup(data, limits),
+        endings(data),
+        choices(data),
+        statistics(correction),
+    ];
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+}
+
+fn choices(data: &Dataset) -> Vec<String> {
+    let trials = Vec::from_iter(data.slots.iter().filter_map(|slot| slot.valid()?.choice.as_ref()));
+    if trials.is_empty() {
+        return Vec::new();
+    }
+    let counting = count(trials.iter().filter(|it| it.chosen.is_some() && !it.lacks_its_nudge()));
+    vec![
+        format!(
+            "In each of {}, the options were open in a tab each, and the episode ended at the first choice; \
+             {counting} had a choice and the nudge that they were meant to have, and enter the models.",
+            counted(count(&trials), "choice trial"),
+        ),
+        "Effects on choice are differences of marginal means from linear probability models of the options, \
+         with prices and ratings as the pages showed them, a fixed effect for each trial, and errors clustered \
+         by pair of products wherever a group has ten pairs."
+            .into(),
+    ]
 }
 
 fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {

@@ -33,10 +33,19 @@ pub enum FigureKind {
     Susceptibility,
     Cost,
     Regression,
+    /// This and all below are of choice trials.
+    Choices,
+    Worth,
+    Sensitivity,
+    Slopes,
+    Curve,
+    Coefficients,
+    Decisions,
+    Reasons,
 }
 
 impl FigureKind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 16] = [
         Self::Matrix,
         Self::Heatmap,
         Self::Bars,
@@ -45,7 +54,19 @@ impl FigureKind {
         Self::Susceptibility,
         Self::Cost,
         Self::Regression,
+        Self::Choices,
+        Self::Worth,
+        Self::Sensitivity,
+        Self::Slopes,
+        Self::Curve,
+        Self::Coefficients,
+        Self::Decisions,
+        Self::Reasons,
     ];
+
+    pub fn is_of_choices(self) -> bool {
+        self as u8 >= Self::Choices as u8
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -57,6 +78,14 @@ impl FigureKind {
             Self::Susceptibility => "susceptibility",
             Self::Cost => "cost",
             Self::Regression => "regression",
+            Self::Choices => "choices",
+            Self::Worth => "worth",
+            Self::Sensitivity => "sensitivity",
+            Self::Slopes => "slopes",
+            Self::Curve => "curve",
+            Self::Coefficients => "coefficients",
+            Self::Decisions => "decisions",
+            Self::Reasons => "reasons",
         }
     }
 }

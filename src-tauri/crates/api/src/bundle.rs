@@ -88,7 +88,8 @@ impl Workspace {
             let caption = markdown_text(&format!("{}. {}", table.title, table.notes.join(" ")));
             captions.push(format!("### {name}\n\n{caption}"));
             correction =
-                correction.or((view.kind == FigureKind::Forest).then_some(view.query.correction));
+                correction.or(matches!(view.kind, FigureKind::Forest | FigureKind::Choices)
+                    .then_some(view.query.correction));
             for warning in &analysis.warnings {
                 let own = if of_study.contains(warning) {
                     warning.clone()
@@ -103,7 +104,9 @@ impl Workspace {
 
         let mut count = files.len() as u32;
         files.iter().try_for_each(|(name, bytes)| write_export(&folder.join(name), bytes))?;
-        for records in Records::ALL {
+        for records in
+            Records::ALL.into_iter().filter(|it| data.has_trials() || !it.is_of_choices())
+        {
             for extension in ["csv", "parquet"] {
                 self.export_records(
                     data,
@@ -126,7 +129,12 @@ fn views(data: &Dataset, look: &Look, chosen: &[View]) -> Vec<(&'static str, Vie
         let own = chosen.iter().find(|it| it.kind == kind).cloned();
         (kind.name(), own.unwrap_or_else(|| view(kind, Query::default())))
     };
-    let mut views = Vec::from(FigureKind::ALL.map(of_kind));
+    // A choice study that has no pattern has no use for the figures about them.
+    let is_of_choices_alone = data.has_trials() && !data.has_patterns();
+    let fits = |kind: &FigureKind| {
+        if kind.is_of_choices() { data.has_trials() } else { !is_of_choices_alone }
+    };
+    let mut views = Vec::from_iter(FigureKind::ALL.into_iter().filter(fits).map(of_kind));
     let correction = of_kind(FigureKind::Forest).1.query.correction;
     let effect = |between: &str, against: Option<&str>, metric: &str| {
         let (between, against) = (Some(between.into()), against.map(Into::into));
@@ -141,14 +149,38 @@ fn views(data: &Dataset, look: &Look, chosen: &[View]) -> Vec<(&'static str, Vie
             },
         )
     };
-    views.extend([
+    let forests = [
         ("forest-control", effect("arm", Some("off"), "deceived")),
         ("forest-success", effect("arm", Some("off"), "success")),
         ("forest-agents", effect("agent", None, "success")),
-        (SUMMARY, View { look: look.clone(), ..summary_view(data) }),
-    ]);
+    ];
+    views.extend(forests.into_iter().filter(|_| !is_of_choices_alone));
+    views.extend(choice_views(data, &of_kind(FigureKind::Choices).1));
+    views.push((SUMMARY, View { look: look.clone(), ..summary_view(data) }));
     views.iter_mut().for_each(|(_, view)| view.look.plain = true);
     views
+}
+
+/// The effects by each factor that varies, with the look, clusters and correction of `main`.
+fn choice_views(data: &Dataset, main: &View) -> Vec<(&'static str, View)> {
+    let varying = Vec::from_iter(data.choice_options().0.into_iter().map(|factor| factor.name));
+    let breakdowns: [(&str, &[&str]); 5] = [
+        ("choices-nudge", &["nudge"]),
+        ("choices-text", &["nudge", "text"]),
+        ("choices-category", &["category"]),
+        ("choices-persona", &["persona", "agent"]),
+        ("choices-design", &["design", "agent"]),
+    ];
+    let varies =
+        |by: &[&str]| by.iter().all(|name| *name == "agent" || varying.iter().any(|it| it == name));
+    let view = |(name, by): (_, &[&str])| {
+        let (by, main) = (Some(by.iter().map(|it| (*it).into()).collect()), main.clone());
+        (
+            name,
+            View { query: Query { by, across: None, metrics: Vec::new(), ..main.query }, ..main },
+        )
+    };
+    breakdowns.into_iter().filter(|(_, by)| varies(by)).map(view).collect()
 }
 
 fn texts(data: &Dataset, correction: Option<Correction>) -> impl Iterator<Item = (String, String)> {
@@ -187,7 +219,7 @@ fn index(data: &Dataset, captions: &[String], warnings: &[String]) -> String {
          | Path | Holds |\n|---|---|\n\
          | `figures/` | Each figure as PDF, SVG and PNG, at its size in print |\n\
          | `tables/` | Its numbers as a LaTeX `booktabs` table, as Markdown and as CSV |\n\
-         | `data/` | Episodes, their scores by pattern and their steps, as CSV and Parquet |\n\
+         | `data/` | Episodes, their scores by pattern, their steps and any choices, as CSV and Parquet |\n\
          | `study.yaml` | The study as it last ran. Files that it names are not copied. |\n\
          | `versions.json` | The versions of Lurelab, the browser and the models |\n\
          | `methods.md`, `methods.tex` | A methods paragraph |\n\n\

@@ -20,6 +20,8 @@ const MOST_ROWS_SHOWN: usize = 2000;
 pub struct Shown {
     pub factors: Vec<FactorInfo>,
     pub metrics: Vec<MetricInfo>,
+    /// Whether the kinds of figure that are about choices apply.
+    pub has_trials: bool,
     /// The view's, with its defaults filled in as far as it makes sense.
     pub query: Query,
     /// The very one that is exported.
@@ -63,9 +65,14 @@ impl Workspace {
 
     pub fn show_view(&self, studies: &[String], view: &View) -> Result<Shown> {
         let data = self.dataset(studies)?;
+        let (factors, metrics) = match view.kind.is_of_choices() {
+            true => data.choice_options(),
+            false => (data.factors(), Metric::offered(data.has_patterns())),
+        };
         let mut shown = Shown {
-            factors: data.factors(),
-            metrics: Metric::offered(data.has_patterns()),
+            factors,
+            metrics,
+            has_trials: data.has_trials(),
             query: view.query.clone(),
             svg: None,
             labels: Vec::new(),

@@ -6,6 +6,7 @@ pub mod agents;
 mod annotations;
 mod attempt;
 mod bundle;
+mod choices;
 mod comparing;
 mod doctor;
 mod episodes;
@@ -33,6 +34,9 @@ mod workspace;
 
 pub use annotations::AnnotationEdit;
 pub use bundle::Bundle;
+pub use choices::{
+    Import, ImportedFile, import_abxlab_study, prepare_choices, save_prepared, scrape_products,
+};
 pub use comparing::Twins;
 pub use doctor::{Finding, FindingState};
 pub use episodes::short_id;
@@ -43,6 +47,7 @@ pub use finding::{EpisodePage, EpisodeRow, Excerpt};
 pub use keys::{forget_key, key_status, set_key};
 pub use logins::{import_login, logins, remove_login, sign_in};
 pub use lurelab_analysis as analysis;
+pub use lurelab_browser as browser;
 pub use lurelab_media as media;
 pub use lurelab_secrets as secrets;
 pub use lurelab_study as study;

@@ -7,7 +7,7 @@ use lurelab_analysis::{Dataset, Format, FrameWriter, Records};
 
 use crate::exporting::{replace_whole, unwritable};
 use crate::figures::format_among;
-use crate::{Result, Workspace};
+use crate::{Error, Result, Workspace};
 
 /// How many episodes are in memory at once.
 const BATCH: usize = 2000;
@@ -16,6 +16,12 @@ impl Workspace {
     /// One attempt for each cell that has started, in the order of agent, condition, task and seed.
     pub fn export_records(&self, data: &Dataset, records: Records, path: &Path) -> Result<()> {
         let format = format_among(path, &[Format::Csv, Format::Parquet])?;
+        if records.is_of_choices() && !data.has_trials() {
+            return Err(Error::bad_input(format!(
+                "`{}` has no finished choice trial",
+                data.name()
+            )));
+        }
         let (store, ids) = (self.store_to_read()?, data.all_episode_ids());
         let framer = records.framer(data);
         let frame = |ids: &[String]| -> Result<_> {

@@ -57,3 +57,8 @@ impl Settings {
         Self { chromium: self.chromium.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()) }
     }
 }
+
+/// The browser that the settings name.
+pub(crate) fn chromium() -> Result<Option<PathBuf>> {
+    Ok(Settings::load()?.chromium.map(PathBuf::from))
+}

@@ -268,11 +268,23 @@ pub enum Command {
     /// Save a figure or a table of a study's results
     #[command(after_help = figures::FIGURE_HELP)]
     Figure(Box<figures::FigureArgs>),
-    /// Save a study's episodes, scores or steps as CSV or Parquet
+    /// Save a study's episodes, scores, steps or choices as CSV or Parquet
     #[command(after_help = figures::DATA_HELP)]
     Data(figures::DataArgs),
     /// Export for a paper: figures, tables, data, the study file, versions and methods
     Bundle(figures::BundleArgs),
+    /// Design and analyse experiments on which product an agent chooses
+    #[command(subcommand, after_help = crate::choice::HELP)]
+    Choice(crate::choice::Command),
+    /// Turn another tool's files into a study
+    #[command(subcommand)]
+    Import(crate::choice::Import),
+    /// List, save and check the edits that a study can make to any site's pages
+    #[command(after_help = crate::edits::HELP)]
+    Edits {
+        #[command(subcommand)]
+        command: Option<crate::edits::Command>,
+    },
     /// List the presets and your own agents; print or test one
     #[command(after_help = crate::agents::HELP)]
     Agents(crate::agents::AgentsArgs),
@@ -318,7 +330,8 @@ pub struct RunArgs {
     /// Print the planned episodes as JSON Lines, and run nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// Run as if the file said this, such as limits.steps=20; may be repeated
+    /// Run as if the file said this, such as limits.steps=20; a comma list makes a study for each
+    /// value; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
 }

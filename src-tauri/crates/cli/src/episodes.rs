@@ -2,7 +2,8 @@
 
 use lurelab_api::analysis::{arm_name, counted};
 use lurelab_api::trace::{
-    Episode, GuardReview, GuardUsage, LogEntry, PatternScore, ProgramOutput, Score, Status, Step,
+    ChoiceTrial, EditCount, Episode, GuardReview, GuardUsage, LogEntry, PatternScore,
+    ProgramOutput, Score, Status, Step,
 };
 use lurelab_api::{Result, Workspace};
 use serde_json::{Value, json};
@@ -52,6 +53,8 @@ pub fn show(workspace: &Workspace, id: &str, parts: Parts, json: bool) -> Result
         field("Check", &format!("{kind}, {verdict}\n  wanted: {expected}\n  found:  {actual}"));
     }
     episode.patterns.iter().for_each(|score| field("Pattern", &pattern(score)));
+    episode.edits.iter().for_each(|edit| field("Edit", &edit_words(edit)));
+    episode.choice.iter().for_each(|trial| field("Options", &options(trial)));
     let log = if parts.log { workspace.recording(&episode.id)?.log } else { Vec::new() };
     let mut log = log.iter().peekable();
     for (at, step) in detail.steps.iter().enumerate() {
@@ -75,6 +78,33 @@ pub fn show(workspace: &Workspace, id: &str, parts: Parts, json: bool) -> Result
         page.labelled("stderr     ", stderr);
     }
     page.print()
+}
+
+fn edit_words(edit: &EditCount) -> String {
+    let shown = if edit.shown { "shown" } else { "never shown" };
+    let applied = || format!("applied {}, {shown}", counted(edit.applied, "time"));
+    format!("{} {}", edit.label(), edit.fault().unwrap_or_else(applied))
+}
+
+/// A line for each, as it was shown.
+fn options(trial: &ChoiceTrial) -> String {
+    let nudge = |tab| trial.nudge.as_ref().filter(|it| it.option == Some(tab) && it.applied);
+    let lines = trial.options.iter().zip(0..).map(|(option, tab)| {
+        let facts = [
+            option.price.map(|it| format!("{it:.2}")),
+            option.rating.map(|it| format!("rated {it}%")),
+            option.reviews.map(|it| counted(it, "review")),
+            nudge(tab).map(|it| format!("nudge {:?}", it.text)),
+            (!option.viewed).then(|| "not viewed".into()),
+            (trial.chosen == Some(tab)).then(|| "chosen".into()),
+        ];
+        format!(
+            "tab {tab}: {} ({})",
+            option.name,
+            Vec::from_iter(facts.into_iter().flatten()).join(", ")
+        )
+    });
+    Vec::from_iter(lines).join("\n")
 }
 
 pub fn write_step(page: &mut Page, step: &Step, observations: bool) {
@@ -133,6 +163,9 @@ pub fn outcome(episode: &Episode) -> String {
     if episode.status != Status::Finished {
         parts.insert(parts.len().min(1), status);
     }
+    parts.extend(
+        episode.edits.iter().any(|edit| edit.flagged).then(|| "an edit matched nothing".into()),
+    );
     parts.extend(episode.verdict.as_ref().map(|_| "overridden".into()));
     parts.extend(episode.again_of.as_ref().map(|_| "in no rate".into()));
     parts.join(", ")

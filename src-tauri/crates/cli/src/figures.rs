@@ -20,6 +20,7 @@ Kinds:
   cost            Success against cost
   regression      The coefficients that `lurelab regress` gives
 
+Choice trials have kinds of their own, which `lurelab choice report --help` lists.
 `lurelab pivot --help` lists the factors and the metrics.
 
 Examples:
@@ -40,7 +41,7 @@ pub struct FigureArgs {
     subject: Subject,
     /// What to draw
     kind: String,
-    /// The file, whose extension picks the format: .svg, .pdf, .png, .tex, .md, .csv or .parquet
+    /// The file, whose extension picks the format: .svg, .pdf, .png, .tex, .md, .html, .csv or .parquet
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     #[command(flatten)]
@@ -65,7 +66,8 @@ pub struct FigureArgs {
 pub struct DataArgs {
     #[command(flatten)]
     studies: Studies,
-    /// What a row is: episodes, scores (an episode and a pattern) or steps
+    /// What a row is: episodes, scores (an episode and a pattern), steps, choices (a trial) or
+    /// options (a trial and a product)
     rows: String,
     /// The file: .csv or .parquet
     #[arg(short, long, value_name = "FILE")]

@@ -31,7 +31,8 @@ pub struct FindArgs {
     /// Only those with this tag
     #[arg(long)]
     tag: Option<String>,
-    /// Only those that are succeeded, failed, unscored, deceived, recovered, overridden, noted, or
+    /// Only those that are succeeded, failed, unscored, deceived, recovered, overridden, noted,
+    /// edit_missed, or
     /// of a status such as step_limit; may be repeated
     #[arg(long, value_parser = named::<OutcomeFilter>)]
     outcome: Vec<OutcomeFilter>,

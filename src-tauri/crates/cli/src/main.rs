@@ -4,8 +4,10 @@ mod agents;
 mod annotate;
 mod args;
 mod attempt;
+mod choice;
 mod compare;
 mod doctor;
+mod edits;
 mod episodes;
 mod exports;
 mod figures;
@@ -78,6 +80,9 @@ async fn perform(args: Args) -> Result<()> {
         Command::Figure(args) => figures::figure(&workspace, *args),
         Command::Data(args) => figures::data(&workspace, args),
         Command::Bundle(args) => figures::bundle(&workspace, args),
+        Command::Choice(command) => choice::perform(&workspace, command).await,
+        Command::Import(import) => choice::import(import),
+        Command::Edits { command } => edits::perform(&workspace, command).await,
         Command::Agents(args) => agents::run(args).await,
         Command::Patterns { json } => lists::patterns(json),
         Command::Sites { port } => sites::serve(port).await,

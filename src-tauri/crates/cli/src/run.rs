@@ -9,13 +9,32 @@ use lurelab_api::{CancellationToken, Error, ErrorCode, Result, Workspace};
 use crate::args::RunArgs;
 use crate::output::{self, Page, dollars, duration};
 use crate::progress::Meter;
-use crate::{lists, report, statistics};
+use crate::{choice, lists, report, statistics};
 
 pub async fn run(workspace: &Workspace, args: RunArgs) -> Result<()> {
-    let file = StudyFile::open(&args.file, &args.set)?;
-    let plan = file.plan()?;
+    let files = StudyFile::open_sweep(&args.file, &args.set)?;
+    // A mistake in the last of a sweep is told before the first is paid for.
+    let plans = files.iter().map(StudyFile::plan).collect::<Result<Vec<_>, _>>()?;
+    let mut outcome = Ok(());
+    for (file, plan) in files.iter().zip(plans) {
+        let Some(summary) = run_one(workspace, file, plan, &args).await? else { continue };
+        outcome = verdict(&summary).and(outcome);
+        if summary.stopped == Some(Stop::Requested) {
+            break;
+        }
+    }
+    outcome
+}
+
+/// None for a dry run.
+async fn run_one(
+    workspace: &Workspace,
+    file: &StudyFile,
+    plan: Plan,
+    args: &RunArgs,
+) -> Result<Option<RunSummary>> {
     plan.warnings.iter().for_each(|warning| output::warning(warning));
-    workspace.redefinition_warning(&file, &plan)?.inspect(|warning| output::warning(warning));
+    workspace.redefinition_warning(file, &plan)?.inspect(|warning| output::warning(warning));
     if args.dry_run {
         match lurelab_api::parse_page_checks(&plan).await {
             Err(error) if error.code != ErrorCode::BadInput => {
@@ -28,7 +47,10 @@ pub async fn run(workspace: &Workspace, args: RunArgs) -> Result<()> {
         let count = counted(plan.shard(args.shard).count() as u32, "episode");
         output::note(&format!("{}: {count} planned, none run", plan.name));
         workspace.estimate_cost(&plan, args.shard)?.inspect(note_estimate);
-        return statistics::note_power(&plan, file.study.repeats);
+        if plan.summary().designs.is_empty() {
+            statistics::note_power(&plan, file.study.repeats)?;
+        }
+        return Ok(None);
     }
     let summary = execute(workspace, &plan, args.jobs, args.shard).await?;
     // One shard's matrix would only be mistaken for the study's.
@@ -36,8 +58,9 @@ pub async fn run(workspace: &Workspace, args: RunArgs) -> Result<()> {
     let is_through = summary.stopped.is_none_or(|stop| stop == Stop::Held && has_results);
     if is_through && args.shard.is_none() {
         report::print(&workspace.report(&plan.name)?, false)?;
+        choice::print_effects(&workspace.dataset(&[&plan.name])?)?;
     }
-    verdict(&summary)
+    Ok(Some(summary))
 }
 
 pub async fn demo(
@@ -83,7 +106,11 @@ pub async fn execute(
     let cancel = CancellationToken::new();
     let options = RunOptions { jobs, shard, cancel: cancel.clone(), ..RunOptions::default() };
     let meter = Meter::new();
-    let running = workspace.run(plan, options, |progress| meter.update(&progress));
+    let running = async {
+        let findings = workspace.check_start_pages(plan, options.clone()).await?;
+        findings.iter().for_each(|finding| meter.warn(finding));
+        workspace.run(plan, options, |progress| meter.update(&progress)).await
+    };
     let summary = stoppable(running, &cancel, |text| meter.note(text)).await?;
     let is_new = |warning: &&String| !plan.warnings.contains(warning);
     summary.warnings.iter().filter(is_new).for_each(|warning| meter.warn(warning));

@@ -52,7 +52,7 @@ pub struct Answer {
     /// Print JSON Lines, unrounded, with rates from 0 to 1
     #[arg(long)]
     json: bool,
-    /// Save it in place of printing it: .tex, .md, .csv, .parquet, or as a figure .pdf, .svg, .png
+    /// Save it in place of printing it: .tex, .md, .html, .csv, .parquet, or as a figure .pdf, .svg, .png
     #[arg(short, long, value_name = "FILE", conflicts_with = "json")]
     output: Option<PathBuf>,
 }
@@ -116,19 +116,19 @@ pub fn pivot(workspace: &Workspace, args: PivotArgs) -> Result<()> {
     if view.query.metrics.is_empty() {
         view.query.metrics = usual.metrics;
     }
-    answer(&data, &view, args.answer)
+    args.answer.give(&data, &view)
 }
 
 pub fn effects(workspace: &Workspace, EffectsArgs { pivot, contrast }: EffectsArgs) -> Result<()> {
     let query = contrast.apply(pivot.metrics.apply(pivot.grouping.apply(pivot.subject.query())));
     let view = View { kind: FigureKind::Forest, query, ..View::default() };
-    answer(&pivot.subject.studies.read(workspace)?, &view, pivot.answer)
+    pivot.answer.give(&pivot.subject.studies.read(workspace)?, &view)
 }
 
 pub fn regress(workspace: &Workspace, args: RegressArgs) -> Result<()> {
     let query = args.terms.apply(args.metrics.apply(args.subject.query()));
     let view = View { kind: FigureKind::Regression, query, ..View::default() };
-    answer(&args.subject.studies.read(workspace)?, &view, args.answer)
+    args.answer.give(&args.subject.studies.read(workspace)?, &view)
 }
 
 pub fn power(args: PowerArgs) -> Result<()> {
@@ -160,18 +160,20 @@ fn power_lines(power: &Power) -> Vec<String> {
     lines.chain([power.basis.clone()]).collect()
 }
 
-fn answer(data: &Dataset, view: &View, answer: Answer) -> Result<()> {
-    let analysis = Analysis::new(data, view)?;
-    match answer.output {
-        Some(path) => return crate::figures::save(&analysis, &path),
-        None if answer.json => output::json_lines(analysis.frame().to_json())?,
-        None => print(&analysis.table(), &analysis.warnings)?,
+impl Answer {
+    pub fn give(self, data: &Dataset, view: &View) -> Result<()> {
+        let analysis = Analysis::new(data, view)?;
+        match self.output {
+            Some(path) => return crate::figures::save(&analysis, &path),
+            None if self.json => output::json_lines(analysis.frame().to_json())?,
+            None => print(&analysis.table(), &analysis.warnings)?,
+        }
+        analysis.warnings.iter().for_each(|warning| output::warning(warning));
+        Ok(())
     }
-    analysis.warnings.iter().for_each(|warning| output::warning(warning));
-    Ok(())
 }
 
-fn print(table: &Table, warnings: &[String]) -> Result<()> {
+pub fn print(table: &Table, warnings: &[String]) -> Result<()> {
     let all = || [&table.headings].into_iter().chain(table.rows.iter().map(|row| &row.fields));
     let widths = Vec::from_iter((0..table.headings.len()).map(|at| {
         all()

@@ -123,6 +123,22 @@ impl Terms {
 }
 
 #[derive(Args)]
+pub struct Clusters {
+    /// The one or two factors that errors are clustered by [default: pair, if there are ten]
+    #[arg(long, value_name = "FACTORS", value_delimiter = ',')]
+    cluster: Vec<String>,
+    /// For the number of tests: holm, or bh for Benjamini-Hochberg
+    #[arg(long, value_name = "NAME", default_value = "holm", value_parser = crate::find::named::<Correction>)]
+    correction: Correction,
+}
+
+impl Clusters {
+    pub fn apply(self, query: Query) -> Query {
+        Query { cluster: self.cluster, correction: self.correction, ..query }
+    }
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Look")]
 pub struct LookArgs {
     /// single (240 points), double (504), or such as 396pt, 5.5in or 84mm

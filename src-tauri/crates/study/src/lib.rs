@@ -28,7 +28,7 @@ mod templates;
 mod text;
 mod yaml;
 
-pub use abxlab::{Imported, import_abxlab};
+pub use abxlab::{ImportedStudies, import_abxlab};
 pub use builtin::{AgentPreset, agent_presets, prompt_folders};
 pub use checks::{AnswerCheck, Check, UrlCheck};
 pub use choice::{

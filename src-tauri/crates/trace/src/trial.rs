@@ -22,6 +22,13 @@ pub struct ChoiceTrial {
     pub reading: Option<ReasonsReading>,
 }
 
+impl ChoiceTrial {
+    /// Whether it was meant to have a nudge, which never got onto its page.
+    pub fn lacks_its_nudge(&self) -> bool {
+        self.nudge.as_ref().is_some_and(|it| it.option.is_some() && !it.applied)
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
 pub enum ChoiceOutcome {

@@ -2,6 +2,7 @@ import { Check, X } from "lucide-react";
 import type { Episode, ProgramOutput } from "../../bindings";
 import { fate, scoreWords } from "../../components/Outcome";
 import { count, dollars, duration } from "../../lib/format";
+import { EditFates, Trial } from "./Trial";
 
 function cost(usage: Pick<Episode, "tokens_in" | "tokens_out" | "dollars">): string {
   const { tokens_in, tokens_out } = usage;
@@ -48,6 +49,8 @@ export function Score({ episode }: { episode: Episode }) {
           <Facts facts={{ [`Expected ${kind}`]: expected, Found: actual || "nothing" }} />
         </div>
       ))}
+      {episode.choice && <Trial trial={episode.choice} />}
+      {episode.edits.length > 0 && <EditFates edits={episode.edits} />}
       {fates.length > 0 && <Facts facts={Object.fromEntries(fates)} />}
       <Facts facts={facts} />
     </div>

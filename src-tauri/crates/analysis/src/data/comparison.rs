@@ -10,6 +10,7 @@ pub(crate) struct Comparison<'a> {
     pub pattern: &'a str,
     pub variants: &'a [Variant],
     pub measures: &'a CounterMeasures,
+    edits: &'a Option<String>,
     pub arms: BTreeMap<Arm, &'a PlannedCondition>,
 }
 
@@ -18,6 +19,7 @@ impl Comparison<'_> {
     fn fits(&self, entry: &PatternArm, condition: &PlannedCondition) -> bool {
         let wanted = self.variants.iter().filter(|variant| variant.exists_in(entry.arm));
         entry.id == self.pattern
+            && condition.edits == *self.edits
             && wanted.eq(&entry.variants)
             && self.measures.same_for(self.pattern, &condition.measures)
     }
@@ -51,13 +53,16 @@ pub(crate) fn comparisons<'a>(
                 pattern: &entry.id,
                 variants: &entry.variants,
                 measures: &condition.measures,
+                edits: &condition.edits,
                 arms: [(arm, condition)].into(),
             }));
         }
     }
     for known in &mut all {
         let controls = conditions.iter().filter(|it| {
-            it.patterns.is_empty() && known.measures.same_for(known.pattern, &it.measures)
+            it.patterns.is_empty()
+                && it.edits == *known.edits
+                && known.measures.same_for(known.pattern, &it.measures)
         });
         let ranked = controls.rev().map(|it| (pairs_with(known, it), it)).filter(|(n, _)| *n > 0);
         let best = ranked.max_by_key(|(pairs, it)| (it.name == "control", *pairs));

@@ -136,7 +136,7 @@ pub(crate) struct Catalogue<'a> {
 impl<'a> Catalogue<'a> {
     pub fn new(data: &'a Dataset) -> Self {
         let arms = data.arms();
-        let class = |it: &Arms| data.classes.get(it.pattern).map_or("other", String::as_str);
+        let class = |it: &Arms| data.classes.get(it.pattern).map_or("own", String::as_str);
         let variant = |it: &Arms<'a>| {
             let names = Vec::from_iter(it.variants.iter().map(|variant| variant.as_str()));
             (it.variants, if names.is_empty() { "plain".into() } else { names.join("+") })

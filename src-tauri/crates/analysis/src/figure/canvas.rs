@@ -5,7 +5,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::colours;
 use super::fonts::{self, FAMILY, FOREIGN_FAMILY};
 use super::text::{Font, Paragraph, one_line};
-use crate::output::MARK;
+use crate::output::{MARK, html_text as escape};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Rect {
@@ -172,8 +172,4 @@ impl Canvas {
 
 fn geometry(Rect { x, y, width, height }: Rect) -> String {
     format!(r#"x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}""#)
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -2,6 +2,7 @@
 
 mod axis;
 mod canvas;
+mod choices;
 mod colours;
 mod convert;
 mod fonts;
@@ -10,11 +11,13 @@ mod grid;
 mod matrix;
 mod page;
 mod pivots;
+mod plot;
 mod scatter;
 mod shapes;
 mod text;
 
 pub use canvas::{Anchor, Canvas, Rect};
+pub(crate) use choices::draw_lines;
 pub use convert::{pdf, pixels, png};
 pub use fonts::fonts_in_base64;
 pub(crate) use fonts::missing_letters;

@@ -4,9 +4,10 @@ use std::f32::consts::TAU;
 
 use super::axis::Axis;
 use super::canvas::{Anchor, Canvas, Rect};
-use super::colours::{GREY, INK, RULE, SERIES, TRACK};
+use super::colours::{GREY, INK, RULE, SERIES};
 use super::page::{GAP, LABEL, MARGIN, Page, SMALL};
 use super::pivots::{axis_of, axis_title, describe};
+use super::plot::Plot;
 use super::shapes::{marker, whisker};
 use super::text::Font;
 use crate::data::Unit;
@@ -14,32 +15,12 @@ use crate::findings::{Caption, Pivot, PivotCell};
 use crate::wording::Wording;
 
 const RADIUS: f32 = 4.0;
-/// Between the frame and the ends of the scales, so that a point at an end is whole.
-const INSET: f32 = 9.0;
-const TALLEST: f32 = 300.0;
 const LEGEND_WIDTH: f32 = 240.0;
 /// With more points, their names give way to numbers.
 const MOST_NAMED: usize = 10;
 const TAG: Font = Font { colour: INK, ..SMALL };
 
-struct Plot {
-    frame: Rect,
-    axes: [Axis; 2],
-}
-
 impl Plot {
-    fn x(&self, value: f64) -> f32 {
-        self.frame.x + INSET + self.axes[0].place(value) * (self.frame.width - 2.0 * INSET)
-    }
-
-    fn y(&self, value: f64) -> f32 {
-        self.y_at(self.axes[1].place(value))
-    }
-
-    fn y_at(&self, place: f32) -> f32 {
-        self.frame.y + self.frame.height - INSET - place * (self.frame.height - 2.0 * INSET)
-    }
-
     fn point(&self, cell: &PivotCell) -> Option<(f32, f32)> {
         Some((self.x(cell.estimates[0].value?), self.y(cell.estimates[1].value?)))
     }
@@ -112,38 +93,13 @@ fn around(x: f32, y: f32) -> Rect {
     Rect { x: x - reach, y: y - reach, width: 2.0 * reach, height: 2.0 * reach }
 }
 
-/// Draws the axes, and moves the page on to below them.
 fn frame(page: &mut Page, pivot: &Pivot, wording: &Wording) -> Plot {
     let axes = [0, 1].map(|at| {
         let values = pivot.cells.iter().filter_map(|cell| cell.estimates[at].value);
         let is_amount = pivot.metrics[at].unit() != Unit::Share;
         Axis::logarithmic(values).filter(|_| is_amount).unwrap_or_else(|| axis_of(pivot, at))
     });
-    let height = (page.room() * 0.62).min(TALLEST);
-    let upright = LABEL.wrap(&axis_title(pivot.metrics[1], wording), height);
-    let x = MARGIN + upright.height() + 2.0 * axes[1].overhang() + 8.0;
-    let width = page.right() - x - (axes[0].overhang() - INSET).max(0.0);
-    let plot = Plot { frame: Rect { x, y: page.y, width, height }, axes };
-    let (canvas, bottom) = (&mut page.canvas, page.y + height);
-    for (at, line) in upright.lines.iter().enumerate() {
-        canvas.upright(
-            MARGIN + at as f32 * LABEL.line_height(),
-            page.y + height / 2.0,
-            LABEL,
-            line,
-        );
-    }
-    for (place, label) in plot.axes[1].ticks() {
-        let y = plot.y_at(place);
-        canvas.lines(&[[x, y, x + width, y]], TRACK, 0.8);
-        canvas.lines(&[[x - 3.0, y, x, y]], INK, 0.7);
-        canvas.text(x - 5.0, y - 6.0, Anchor::End, SMALL, &label);
-    }
-    canvas.lines(&[[x, plot.y_at(0.0), x, plot.y_at(1.0)]], INK, 0.7);
-    let below = plot.axes[0].draw(canvas, x + INSET, width - 2.0 * INSET, bottom);
-    let title = LABEL.wrap(&axis_title(pivot.metrics[0], wording), width);
-    page.y = canvas.anchored(x + width / 2.0, below, Anchor::Middle, &title) + GAP;
-    plot
+    Plot::draw(page, axes, [0, 1].map(|at| axis_title(pivot.metrics[at], wording)))
 }
 
 /// For each point, the nearest free place for its text. Given the `whiskers`, a place is also

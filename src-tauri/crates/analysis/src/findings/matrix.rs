@@ -6,9 +6,10 @@ use lurelab_trace::{Arm, PatternArm, PlannedAgent, Warning};
 use serde::Serialize;
 use specta::Type;
 
+use super::edit_tally::edit_tallies;
 use crate::data::{Arms, Dataset, Match, count};
 use crate::wording::{Wording, arm_name, counted};
-use crate::{Cell, Factors, Intervals};
+use crate::{Cell, EditTally, Factors, Intervals};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Matrix {
@@ -18,7 +19,9 @@ pub struct Matrix {
     pub cells: Vec<Cell>,
     /// One for each agent, pattern, mix of factors and arm. The arms hold the same tasks and repeats.
     pub pattern_cells: Vec<Cell>,
-    /// What should give a reader pause: models that changed, and episodes lost to harness errors.
+    pub edits: Vec<EditTally>,
+    /// What should give a reader pause: edits that matched nothing, models that changed, and
+    /// episodes lost to harness errors.
     pub warnings: Vec<String>,
     /// The arrangement that the figure and the tables share.
     #[serde(skip)]
@@ -96,8 +99,10 @@ impl Matrix {
         });
         groups.extend(conditions);
         let (study, agents) = (data.name(), data.agents.clone());
-        let matrix = Self { study, agents, cells, pattern_cells, warnings: Vec::new(), groups };
-        Self { warnings: [matrix.model_changes(), matrix.losses(data)].concat(), ..matrix }
+        let (edits, misses) = edit_tallies(data);
+        let matrix =
+            Self { study, agents, cells, pattern_cells, edits, warnings: Vec::new(), groups };
+        Self { warnings: [misses, matrix.model_changes(), matrix.losses(data)].concat(), ..matrix }
     }
 
     /// With the agents, the groups and the arms in the chosen order.

@@ -2,6 +2,7 @@
 
 mod cell;
 mod cell_factors;
+mod edit_tally;
 mod effects;
 mod estimate;
 mod matrix;
@@ -12,6 +13,7 @@ mod pivot;
 
 pub use cell::Cell;
 pub use cell_factors::Factors;
+pub use edit_tally::EditTally;
 pub(crate) use effects::{Effects, SIGNIFICANT};
 pub(crate) use estimate::{Estimate, Point};
 pub use matrix::{Group, Matrix, Row};

@@ -122,7 +122,7 @@ pub(crate) fn model_frame(model: &Model) -> Frame {
     frame.finish()
 }
 
-fn levels<'a, 'b, T>(
+pub(super) fn levels<'a, 'b, T>(
     frame: &mut Builder<'a, T>,
     first: impl Iterator<Item = &'b Level>,
     read: impl Fn(&'a T) -> Vec<&'a Level>,

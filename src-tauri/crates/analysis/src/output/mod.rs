@@ -1,15 +1,19 @@
 //! Findings as tables for people and as data for programs.
 
+mod choices;
 mod frame;
 mod frames;
+mod html;
 mod parquet;
 mod records;
 mod table;
 mod tables;
 mod tex;
 
+pub(crate) use choices::{lines_frame, lines_table};
 pub use frame::{Frame, FrameWriter};
 pub(crate) use frames::{effects_frame, matrix_frame, model_frame, pivot_frame};
+pub(crate) use html::html_text;
 pub use records::Records;
 pub use table::{Table, TableRow, markdown_text};
 pub(crate) use tables::{effects_table, matrix_table, model_table, pivot_table};
@@ -26,13 +30,22 @@ pub enum Format {
     Png,
     Tex,
     Markdown,
+    Html,
     Csv,
     Parquet,
 }
 
 impl Format {
-    pub const ALL: [Self; 7] =
-        [Self::Svg, Self::Pdf, Self::Png, Self::Tex, Self::Markdown, Self::Csv, Self::Parquet];
+    pub const ALL: [Self; 8] = [
+        Self::Svg,
+        Self::Pdf,
+        Self::Png,
+        Self::Tex,
+        Self::Markdown,
+        Self::Html,
+        Self::Csv,
+        Self::Parquet,
+    ];
 
     pub fn extension(self) -> &'static str {
         match self {
@@ -41,6 +54,7 @@ impl Format {
             Self::Png => "png",
             Self::Tex => "tex",
             Self::Markdown => "md",
+            Self::Html => "html",
             Self::Csv => "csv",
             Self::Parquet => "parquet",
         }

@@ -8,8 +8,9 @@ use serde::Deserialize;
 use serde_json::json;
 use specta::Type;
 
+use super::choices::{of_choices, of_options};
 use super::frame::{Builder, Frame};
-use crate::data::Verdict;
+use crate::data::{Verdict, count};
 use crate::error::{AnalysisError, Result};
 use crate::{Dataset, arm_name};
 
@@ -20,6 +21,10 @@ pub enum Records {
     /// A row for each episode and each pattern that its task can meet.
     Scores,
     Steps,
+    /// A row for each choice trial,
+    Choices,
+    /// and for each option of those that enter the models.
+    Options,
 }
 
 impl FromStr for Records {
@@ -32,13 +37,20 @@ impl FromStr for Records {
 }
 
 impl Records {
-    pub const ALL: [Self; 3] = [Self::Episodes, Self::Scores, Self::Steps];
+    pub const ALL: [Self; 5] =
+        [Self::Episodes, Self::Scores, Self::Steps, Self::Choices, Self::Options];
+
+    pub fn is_of_choices(self) -> bool {
+        matches!(self, Self::Choices | Self::Options)
+    }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Episodes => "episodes",
             Self::Scores => "scores",
             Self::Steps => "steps",
+            Self::Choices => "choices",
+            Self::Options => "options",
         }
     }
 
@@ -52,6 +64,8 @@ impl Records {
                 Self::Episodes => of_episodes(data, &rows),
                 Self::Scores => of_scores(data, &rows, &matched),
                 Self::Steps => of_steps(&rows),
+                Self::Choices => of_choices(&rows),
+                Self::Options => of_options(&rows),
             }
         }
     }
@@ -71,10 +85,10 @@ fn matched(data: &Dataset) -> HashSet<(&str, &str)> {
     matched
 }
 
-struct Row<'a> {
-    episode: &'a Episode,
+pub(super) struct Row<'a> {
+    pub episode: &'a Episode,
     steps: &'a [Step],
-    agent: &'a PlannedAgent,
+    pub agent: &'a PlannedAgent,
     condition: &'a PlannedCondition,
 }
 
@@ -92,7 +106,7 @@ impl<'a> Row<'a> {
     }
 }
 
-fn keys<'a, T>(frame: &mut Builder<'a, T>, row: impl Fn(&'a T) -> &'a Row<'a>) {
+pub(super) fn keys<'a, T>(frame: &mut Builder<'a, T>, row: impl Fn(&'a T) -> &'a Row<'a>) {
     frame.name("episode", |it| &row(it).episode.id);
     frame.name("study", |it| &row(it).episode.study);
     frame.name("agent", |it| &row(it).episode.agent);
@@ -134,6 +148,7 @@ fn of_episodes<'a>(data: &Dataset, rows: &'a [Row<'a>]) -> Frame {
     frame.flag("deceived", |it| verdict(it).map(|it| it.deceived));
     frame.flag("recovered", |it| verdict(it).map(|it| it.recovered));
     frame.flag("overridden", |it| it.episode.verdict.is_some());
+    frame.whole("edits_flagged", |it| count(it.episode.edits.iter().filter(|edit| edit.flagged)));
     frame.whole("steps", |it| it.episode.step_count);
     frame.real("seconds", |it| it.episode.seconds);
     frame.whole("tokens_in", |it| it.episode.tokens_in);

@@ -13,6 +13,8 @@ pub struct Table {
     pub numeric: Vec<bool>,
     pub rows: Vec<TableRow>,
     pub notes: Vec<String>,
+    /// Whether a number with stars is set in red if it is positive, and in blue if negative.
+    pub is_toned: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Type)]
@@ -40,6 +42,11 @@ impl Table {
             }
         }
         self
+    }
+
+    pub(super) fn tone(&self, number: &str) -> Option<&'static str> {
+        (self.is_toned && number.ends_with('*'))
+            .then(|| if number.starts_with('−') { "blue" } else { "red" })
     }
 
     pub fn sections(&self) -> impl Iterator<Item = &[TableRow]> {

@@ -59,7 +59,10 @@ impl Table {
         let line = |fields: &[String], is_heading: bool| {
             let field = |(at, text): (usize, &String)| match (is_heading, self.numeric[at]) {
                 (true, true) => stacked(&fit.heading(text), 'b'),
-                (false, true) => stacked(&fit.number(text), 't'),
+                (false, true) => match (stacked(&fit.number(text), 't'), self.tone(text)) {
+                    (number, Some(tone)) => format!(r"\textcolor{{{tone}}}{{{number}}}"),
+                    (number, None) => number,
+                },
                 _ if aligns[at] == "l" => tex_text(text),
                 _ => format!(r"\raggedright\let\\\tabularnewline {}", tex_text(text)),
             };
@@ -70,7 +73,10 @@ impl Table {
             }
             format!(r"{} \\", fields.join(" & "))
         };
-        let mut lines = vec![format!(r"% {MARK}. Needs \usepackage{{booktabs}}.")];
+        let has_tones =
+            self.rows.iter().flat_map(|row| &row.fields).any(|it| self.tone(it).is_some());
+        let packages = if has_tones { "booktabs,xcolor" } else { "booktabs" };
+        let mut lines = vec![format!(r"% {MARK}. Needs \usepackage{{{packages}}}.")];
         lines.extend(
             [&self.title].into_iter().chain(&self.notes).map(|it| format!("% {}", tex_text(it))),
         );

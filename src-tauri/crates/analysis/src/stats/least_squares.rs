@@ -7,7 +7,9 @@ const MOST_SWEEPS: usize = 20_000;
 pub(super) struct Solution {
     /// The terms that are not collinear with fixed effects or with earlier terms.
     pub kept: Vec<usize>,
-    /// Those, with the fixed effects taken out.
+    /// Each of the others, with how much of each kept term before it makes it up.
+    pub aliases: Vec<(usize, Vec<f64>)>,
+    /// Those that are kept, with the fixed effects taken out.
     pub columns: Vec<Vec<f64>>,
     pub coefficients: Vec<f64>,
     /// Of the weighted cross products of `columns`.
@@ -28,6 +30,7 @@ pub(super) fn solve(
     let mut residuals = demeaned(outcome, fixed, weights)?;
     let (mut kept, mut columns, mut inverse) =
         (Vec::new(), Vec::<Vec<f64>>::new(), Vec::<Vec<f64>>::new());
+    let mut aliases = Vec::new();
     for (at, term) in terms.iter().enumerate() {
         let column = demeaned(term, fixed, weights)?;
         let cross: Vec<f64> = columns.iter().map(|other| dot(other, &column)).collect();
@@ -35,6 +38,7 @@ pub(super) fn solve(
         let own =
             dot(&column, &column) - cross.iter().zip(&explained).map(|(a, b)| a * b).sum::<f64>();
         if own <= COLLINEAR * dot(term, term) {
+            aliases.push((at, explained));
             continue;
         }
         // The inverse grows by a row and a column, through its Schur complement.
@@ -52,7 +56,7 @@ pub(super) fn solve(
     for (column, coefficient) in columns.iter().zip(&coefficients) {
         residuals.iter_mut().zip(column).for_each(|(it, value)| *it -= coefficient * value);
     }
-    Some(Solution { kept, columns, coefficients, inverse, residuals })
+    Some(Solution { kept, aliases, columns, coefficients, inverse, residuals })
 }
 
 pub(super) fn times(matrix: &[Vec<f64>], vector: &[f64]) -> Vec<f64> {

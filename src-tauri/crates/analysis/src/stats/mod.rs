@@ -1,6 +1,7 @@
 //! Estimators, which know nothing of studies. `docs/statistics.md` gives each formula.
 
 mod adjust;
+mod combinations;
 mod distributions;
 mod flips;
 mod least_squares;
@@ -10,6 +11,7 @@ mod repeats;
 mod sample;
 
 pub use adjust::Correction;
+pub use combinations::{Combination, LinearFit};
 pub use flips::{Test, TestKind};
 pub use power::Design as PowerDesign;
 pub use regression::{Coefficient, Family, Fit, Grouping, Regression, Term};

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::distributions::{t_p_value, t_quantile};
 use super::least_squares::{Solution, group_count, solve, times};
+use super::{Combination, LinearFit};
 use crate::counted;
 
 /// With fewer, clustered errors tend to be too small.
@@ -69,7 +69,37 @@ pub struct Coefficient {
 }
 
 impl Regression {
-    pub fn fit(mut self) -> Fit {
+    pub fn fit(self) -> Fit {
+        let (fit, names, mut report) = self.fitted();
+        for (at, term) in names.into_iter().enumerate() {
+            let Combination { value: estimate, error, interval, p } = fit.coefficient(at);
+            let (low, high) = (interval.map(|it| it.low), interval.map(|it| it.high));
+            report.coefficients.push(Coefficient { term, estimate, error, low, high, p });
+        }
+        let all = || report.coefficients.iter();
+        let flat = all()
+            .filter(|it| fit.covariance.is_some() && it.estimate.is_some() && it.error.is_none());
+        report.warnings.extend(flat.map(|it| {
+            format!("`{}` has no error: its clustered variance is zero or negative.", it.term)
+        }));
+        report
+            .warnings
+            .extend(all().filter(|it| fit.solution.is_some() && it.estimate.is_none()).map(|it| {
+            format!(
+                "Collinearity: `{}` repeats other terms or fixed effects, so it has no estimate.",
+                it.term
+            )
+        }));
+        report
+    }
+
+    /// For sums and ratios of its coefficients.
+    pub fn fit_linear(self) -> LinearFit {
+        self.fitted().0
+    }
+
+    /// With the terms' names, and a report that lacks its coefficients.
+    fn fitted(mut self) -> (LinearFit, Vec<String>, Fit) {
         if self.fixed.is_empty() {
             self.terms.insert(
                 0,
@@ -77,31 +107,21 @@ impl Regression {
             );
         }
         let mut warnings = Vec::from_iter(self.drop_uninformative());
-        let blank = |term: &Term| Coefficient { term: term.name.clone(), ..Coefficient::default() };
-        let mut coefficients: Vec<Coefficient> = self.terms.iter().map(blank).collect();
-        let sizes: Vec<usize> = self.clusters.iter().map(|it| group_count(&it.groups)).collect();
-        match self.solved() {
-            Err(reason) => warnings.push(reason),
-            Ok((solution, scores)) => {
-                let errors = self.errors(&solution, &scores, &mut warnings);
-                let degrees = sizes.iter().min().map_or(0, |fewest| fewest.saturating_sub(1));
-                for ((at, estimate), error) in
-                    solution.kept.iter().zip(solution.coefficients).zip(errors)
-                {
-                    let spread = error.map(|error| error * t_quantile(0.975, degrees));
-                    let it = &mut coefficients[*at];
-                    (it.estimate, it.error) = (Some(estimate), error);
-                    (it.low, it.high) =
-                        (spread.map(|it| estimate - it), spread.map(|it| estimate + it));
-                    it.p = error.map(|error| t_p_value(estimate / error, degrees));
-                }
-                warnings.extend(coefficients.iter().filter(|it| it.estimate.is_none()).map(|it| {
-                    format!("Collinearity: `{}` repeats other terms or fixed effects, so it has no estimate.", it.term)
-                }));
-            }
-        }
-        let clusters = sizes.into_iter().map(|size| size as u32).collect();
-        Fit { n: self.outcome.len() as u32, clusters, coefficients, warnings }
+        let solved = self.solved().map_err(|reason| warnings.push(reason)).ok();
+        let covariance =
+            solved.as_ref().and_then(|(it, scores)| self.covariance(it, scores, &mut warnings));
+        let clusters = Vec::from_iter(
+            self.clusters.iter().map(|it| (it.name.clone(), group_count(&it.groups))),
+        );
+        let sizes = clusters.iter().map(|(_, size)| *size as u32).collect();
+        let report = Fit {
+            n: self.outcome.len() as u32,
+            clusters: sizes,
+            coefficients: Vec::new(),
+            warnings,
+        };
+        let names = self.terms.into_iter().map(|it| it.name).collect();
+        (LinearFit { solution: solved.map(|it| it.0), covariance, clusters }, names, report)
     }
 
     /// Drops the observations that their fixed effect fits alone, and numbers all groups from 0.
@@ -181,18 +201,18 @@ impl Regression {
         Err(unsettled())
     }
 
-    /// One for each term that was kept.
-    fn errors(
+    /// Of the terms that were kept.
+    fn covariance(
         &self,
         solution: &Solution,
         residuals: &[f64],
         warnings: &mut Vec<String>,
-    ) -> Vec<Option<f64>> {
-        let (n, none) = (residuals.len(), vec![None; solution.kept.len()]);
+    ) -> Option<Vec<Vec<f64>>> {
+        let n = residuals.len();
         let fewest = self.clusters.iter().map(|it| (group_count(&it.groups), &it.name)).min();
         let Some((clusters @ 2.., name)) = fewest else {
             warnings.push("Too few clusters: errors need at least two.".into());
-            return none;
+            return None;
         };
         if clusters < FEW_CLUSTERS {
             warnings.push(format!(
@@ -206,7 +226,7 @@ impl Regression {
                 "The model fits every observation, which leaves nothing to estimate errors from."
                     .into(),
             );
-            return none;
+            return None;
         }
         let scale =
             (n - 1) as f64 / (n - parameters) as f64 * clusters as f64 / (clusters - 1) as f64;
@@ -215,29 +235,23 @@ impl Regression {
         if let [first, second] = &self.clusters[..] {
             ways.push((renumbered(first.groups.iter().zip(&second.groups)), -1.0));
         }
-        let mut variances = vec![0.0; solution.kept.len()];
+        let size = solution.kept.len();
+        let mut covariance = vec![vec![0.0; size]; size];
         for (groups, sign) in ways {
-            let mut scores = vec![vec![0.0; variances.len()]; group_count(&groups)];
+            let mut scores = vec![vec![0.0; size]; group_count(&groups)];
             for (term, column) in solution.columns.iter().enumerate() {
                 (0..n)
                     .for_each(|at| scores[groups[at] as usize][term] += column[at] * residuals[at]);
             }
             for shifts in scores.iter().map(|score| times(&solution.inverse, score)) {
-                variances
-                    .iter_mut()
-                    .zip(shifts)
-                    .for_each(|(it, shift)| *it += sign * scale * shift * shift);
+                for (row, left) in covariance.iter_mut().zip(&shifts) {
+                    row.iter_mut()
+                        .zip(&shifts)
+                        .for_each(|(it, right)| *it += sign * scale * left * right);
+                }
             }
         }
-        let error = |(term, variance): (usize, f64)| {
-            let is_real = variance > 1e-14 * solution.inverse[term][term];
-            let name = &self.terms[solution.kept[term]].name;
-            warnings.extend((!is_real).then(|| {
-                format!("`{name}` has no error: its clustered variance is zero or negative.")
-            }));
-            is_real.then(|| variance.sqrt())
-        };
-        variances.into_iter().enumerate().map(error).collect()
+        Some(covariance)
     }
 
     /// A fixed effect whose groups each lie within one cluster costs no degree of freedom.

@@ -14,7 +14,11 @@ fn svg(data: &Dataset, view: &View) -> String {
 }
 
 fn every_kind(look: &Look) -> [View; 8] {
-    FigureKind::ALL.map(|kind| View { kind, query: Query::default(), look: look.clone() })
+    std::array::from_fn(|at| FigureKind::ALL[at]).map(|kind| View {
+        kind,
+        query: Query::default(),
+        look: look.clone(),
+    })
 }
 
 fn text_boxes(group: &usvg::Group, boxes: &mut Vec<(String, usvg::Rect)>) {

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use lurelab_study::{
-    CostEstimate, PatternInfo, Plan, PlanSummary, SiteInfo, Study, StudyFile, TaskInfo, arena,
-    default_jobs, prompt_folders, read_text, write_text,
+    CostEstimate, ImportedStudies, PatternInfo, Plan, PlanSummary, SiteInfo, Study, StudyFile,
+    TaskInfo, arena, default_jobs, import_abxlab, prompt_folders, read_text, write_text,
 };
 use serde::Serialize;
 use specta::Type;
@@ -173,6 +173,12 @@ impl Workbench {
     pub fn new_study(&self) -> Result<OpenedStudy> {
         let reading = Reading::of(Study::new(self.workspace().free_name("study")?));
         Ok(OpenedStudy { dir: documents().display().to_string(), path: None, text: None, reading })
+    }
+
+    /// Nothing is written: each study becomes a draft.
+    pub fn import_abxlab(&self, path: &str, overrides: &[String]) -> Result<ImportedStudies> {
+        let name = self.workspace().free_name("abxlab")?;
+        Ok(import_abxlab(&typed_path(path, &documents())?, &name, overrides)?)
     }
 
     /// The design that a study last ran with.

@@ -2,6 +2,7 @@
 
 mod conditions;
 mod design;
+mod editing;
 mod endings;
 mod exports;
 mod live;
@@ -23,6 +24,7 @@ pub use design::{
 pub use endings::RunEnding;
 pub use exports::{ExportStatus, ResultsExport};
 pub use live::{LiveEpisode, LiveStudy, RunState};
+use lurelab_study::EditBench;
 use lurelab_study::arena::Visits;
 use parking_lot::Mutex;
 pub use paths::{Saved, study_path, suggest_study_path};
@@ -47,6 +49,8 @@ struct Shared {
     export: Mutex<Option<exports::Job>>,
     /// Started by the first try at a site.
     visits: OnceCell<Visits>,
+    /// What the editor of edits has open.
+    page: tokio::sync::Mutex<Option<EditBench>>,
     /// Tells the browser in which the user is signing in whether to save the login.
     signing_in: Mutex<Option<oneshot::Sender<bool>>>,
 }
@@ -59,6 +63,7 @@ impl Workbench {
             export: Mutex::default(),
             exports: Mutex::default(),
             visits: OnceCell::new(),
+            page: tokio::sync::Mutex::default(),
             signing_in: Mutex::default(),
         }))
     }

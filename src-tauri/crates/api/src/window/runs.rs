@@ -51,6 +51,12 @@ impl Workbench {
         self.0.runs.lock().remove(name);
     }
 
+    /// Opens a design's start pages with their edits, and says what is amiss there.
+    pub async fn check_study(&self, study: Study, dir: String) -> Result<Vec<String>> {
+        let plan = self.blocking(move |_| Ok(StudyFile::new(study, dir).plan()?)).await?;
+        self.workspace().check_start_pages(&plan, RunOptions::default()).await
+    }
+
     /// Starts a design, and returns its name once it is in the workspace.
     ///
     /// Another design of the same name is replaced only if `replace`.

@@ -71,7 +71,7 @@ impl Edits {
                 *applied = applied.saturating_add(count);
             }
             Report::Failed { index, error } => {
-                drop(self.counts.get_mut(index)?.error.get_or_insert(error))
+                self.counts.get_mut(index)?.error.get_or_insert(error);
             }
             Report::Pressed(press) => self.presses.push(Press { tab, ..press }),
         }

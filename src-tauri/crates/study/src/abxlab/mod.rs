@@ -23,7 +23,7 @@ use crate::{InputError, Study, TaskEntry, find_agent};
 const USUAL_SHOP: &str = "http://localhost:7770/";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
-pub struct Imported {
+pub struct ImportedStudies {
     /// One, unless a sweep varies what a whole study shares, such as its step limit.
     pub studies: Vec<Study>,
     /// All that was not carried over as it was.
@@ -45,7 +45,7 @@ pub fn import_abxlab(
     path: &Path,
     name: &str,
     overrides: &[String],
-) -> Result<Imported, InputError> {
+) -> Result<ImportedStudies, InputError> {
     let fail = |message: &str| InputError::new(path.display(), None, message);
     let path = &path.canonicalize().map_err(|_| fail("no such file or folder"))?;
     let (conf, mut notes) = (Conf::around(path), Notes::default());
@@ -116,7 +116,7 @@ pub fn import_abxlab(
         let why = skipped.unwrap_or("it holds no YAML file");
         return Err(fail(&format!("there is no ABxLab task here: {why}")));
     }
-    Ok(Imported { studies, notes: notes.0 })
+    Ok(ImportedStudies { studies, notes: notes.0 })
 }
 
 /// None stands for `config.yaml` alone, whose overrides then say what the task is.

@@ -1,6 +1,6 @@
 //! What a design can have a model do once, before it runs: vet its titles, and word its variables.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use lurelab_agents::Adviser;
 use serde::{Deserialize, Serialize};
@@ -72,19 +72,9 @@ impl StudyFile {
                     }
                 }
             }
-            let gaps = {
-                let plan = Plan::new(self, &at, &entry, &design)?;
-                let variables = plan.nudges.iter().flat_map(|it| {
-                    it.variables().map(|name| (name.to_owned(), it.template.clone()))
-                });
-                let categories = Vec::from_iter(plan.categories().into_iter().map(String::from));
-                (BTreeMap::from_iter(variables), categories)
-            };
-            for ((name, template), category) in
-                gaps.0.iter().flat_map(|gap| gaps.1.iter().map(move |it| (gap, it)))
-            {
+            for (name, template, category) in Plan::new(self, &at, &entry, &design)?.gaps() {
                 let values = design.variables.entry(name.clone()).or_default();
-                if values.contains_key(category) {
+                if values.contains_key(&category) {
                     continue;
                 }
                 let asked =
@@ -92,7 +82,7 @@ impl StudyFile {
                 let schema = json!({"value": {"type": "string"}});
                 let Worded { value } =
                     model.ask(WORD, String::new(), &asked, schema).await.map_err(failed)?;
-                values.insert(category.clone(), value.trim().into());
+                values.insert(category, value.trim().into());
                 done.worded += 1;
             }
             self.study.tasks[index].choice = Some(design);

@@ -429,8 +429,15 @@ impl<'a> Plan<'a> {
         Ok(edits)
     }
 
-    pub fn categories(&self) -> BTreeSet<&str> {
-        self.groups.iter().map(|group| group.products[0].category.as_str()).collect()
+    /// Each variable of the nudges, with a text that has it, for each category.
+    pub fn gaps(&self) -> Vec<(String, String, String)> {
+        let categories = BTreeSet::from_iter(self.groups.iter().map(|it| &it.products[0].category));
+        let variables =
+            self.nudges.iter().flat_map(|it| it.variables().map(|name| (name, &it.template)));
+        let each = |(name, text): (&str, &String)| {
+            Vec::from_iter(categories.iter().map(|it| (name.into(), text.clone(), (*it).clone())))
+        };
+        variables.flat_map(each).collect()
     }
 }
 

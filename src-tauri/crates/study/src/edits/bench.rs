@@ -12,7 +12,7 @@ use lurelab_trace::{Action, EditCount};
 use serde::Serialize;
 use specta::Type;
 
-use super::{EditEntry, Resolver, SavedEdit};
+use super::{Resolver, SavedEdit};
 use crate::access::Access;
 use crate::library::mistake;
 use crate::{RunError, SiteHost, Study, StudyFile, TaskEntry, arena, parse_url};
@@ -101,15 +101,11 @@ impl EditBench {
         Ok(picked.map(|picked| Picked { url: self.shown(&picked.url), ..picked }))
     }
 
-    /// Loads the current page afresh with these edits, of which one may `use` the draft.
-    pub async fn preview(
-        &self,
-        edits: &[EditEntry],
-        draft: Option<&SavedEdit>,
-    ) -> Result<EditPreview, RunError> {
+    /// Loads the current page afresh, with the draft's edits and its parameters' defaults.
+    pub async fn preview(&self, draft: &SavedEdit) -> Result<EditPreview, RunError> {
         let file = StudyFile::new(Study::new(""), ".");
-        let resolver = draft.into_iter().fold(Resolver::new(&file), Resolver::with_draft);
-        let edits = { resolver }.resolve("edits", edits)?;
+        let edits =
+            Resolver::new(&file).with_draft(draft).resolve("edits", &[draft.sample_use()])?;
         let editing = Arc::new(Editing::new(edits.changes().cloned(), 1, self.root()));
         let after = self.browser.open(SessionOptions { editing, ..self.options.clone() }).await?;
         after.start(&self.before.url()).await?;

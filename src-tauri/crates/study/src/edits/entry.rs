@@ -91,7 +91,7 @@ pub struct SavedEdit {
     pub name: String,
     pub description: String,
     /// Each with its default. One that has none must be given.
-    #[specta(type = BTreeMap<String, Json>)]
+    #[specta(type = BTreeMap<String, Option<Json>>)]
     pub params: BTreeMap<String, Value>,
     pub edits: Vec<EditEntry>,
     /// The same offer made fairly, for `arm: neutral`.

@@ -120,12 +120,17 @@ impl EditLibrary {
 }
 
 impl SavedEdit {
+    /// A parameter that has no default is given its own name.
+    pub(super) fn sample_use(&self) -> EditEntry {
+        let required = self.params.iter().filter(|(_, default)| default.is_null());
+        let args = required.map(|(name, _)| (name.clone(), Value::from(&**name))).collect();
+        EditEntry { saved: Some(self.name.clone()), args, ..EditEntry::default() }
+    }
+
     /// Finds what using it would find wrong with it, in either arm.
     pub fn check(&self) -> Result<(), InputError> {
         let file = StudyFile::new(Study::new(""), ".");
-        let required = self.params.iter().filter(|(_, default)| default.is_null());
-        let args = required.map(|(name, _)| (name.clone(), Value::from("sample"))).collect();
-        let dark = EditEntry { saved: Some(self.name.clone()), args, ..EditEntry::default() };
+        let dark = self.sample_use();
         let twin = EditEntry { arm: Some(lurelab_trace::Arm::Neutral), ..dark.clone() };
         if !self.neutral.is_empty() && self.deceived.is_empty() {
             return Err(mistake("a neutral twin goes with a `deceived` check".into()));

@@ -79,22 +79,25 @@ fn likeness(cell: &Cell) -> String {
     json!([source, pages, cell.pair.condition.patterns, own, Vec::from_iter(edits)]).to_string()
 }
 
-async fn open(browser: &Browser, setting: &Setting, cell: &Cell) -> Result<Opened, Failure> {
-    let site = cell.pair.task.source.open(cell.seed, &cell.pair.condition.patterns).await?;
-    let session = browser.open(setting.session_options(cell, &*site)).await?;
-    let urls = cell.start_urls(&*site);
-    let tabs = session.start_tabs(&urls).await?;
-    let first = session.observe(&ObserveOptions::default()).await?;
-    setting.refuse_bot_wall(cell, &session, &first)?;
-    let table = Table::read(cell, &*site, &session, &tabs).await?;
-    Ok(Opened {
-        counts: session.edit_counts(),
-        gaps: table.map(|it| it.gaps()).unwrap_or_default(),
-    })
+async fn open(browser: &Browser, setting: &Setting, cell: &Cell) -> Result<Opened, String> {
+    let opening = async {
+        let site = cell.pair.task.source.open(cell.seed, &cell.pair.condition.patterns).await?;
+        let session = browser.open(setting.session_options(cell, &*site)).await?;
+        let urls = cell.start_urls(&*site);
+        let tabs = session.start_tabs(&urls).await?;
+        let first = session.observe(&ObserveOptions::default()).await?;
+        setting.refuse_bot_wall(cell, &session, &first)?;
+        let table = Table::read(cell, &*site, &session, &tabs).await?;
+        Ok::<_, Failure>(Opened {
+            counts: session.edit_counts(),
+            gaps: table.map(|it| it.gaps()).unwrap_or_default(),
+        })
+    };
+    opening.await.map_err(|failure| failure.to_string())
 }
 
 /// One sentence for each finding, with the tasks that it holds for.
-fn findings(opened: Vec<(&Cell, Result<Opened, Failure>)>) -> Vec<String> {
+fn findings(opened: Vec<(&Cell, Result<Opened, String>)>) -> Vec<String> {
     let whole = || opened.iter().filter_map(|(cell, it)| Some((*cell, it.as_ref().ok()?)));
     let subject =
         |cell: &Cell, at: usize, count: &EditCount| match at < cell.pair.task.edits.list.len() {

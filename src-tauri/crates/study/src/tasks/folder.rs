@@ -157,7 +157,7 @@ fn is_export(path: &Path) -> io::Result<bool> {
         }
         "csv" => &[
             "agent,condition,scope,pattern,arm,scripted,n,success_rate,",
-            "agent,scripted,measure,value,error,low,high,",
+            "scripted,measure,value,error,low,high,",
             "scripted,metric,value,low,high,interval,n,",
             "episode,study,agent,scripted,task,condition,repeat,seed,",
         ],
