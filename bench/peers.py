@@ -37,7 +37,8 @@ class Runner:
             f"--episodes={self.episodes}",
             f"--size={self.size}",
         ]
-        command = [interpreter(self.peer), "-B", str(script), *options]
+        python = interpreter(self.peer, REQUIREMENTS.get(self.peer))
+        command = [python, "-B", str(script), *options]
         output = subprocess.run(command, check=True, stdout=subprocess.PIPE, cwd=ENVIRONMENTS)
         result = json.loads(output.stdout.splitlines()[-1])
         self.seconds += result["seconds"]
@@ -60,10 +61,10 @@ class Runner:
         )
 
 
-def interpreter(peer: str) -> str:
+def interpreter(peer: str, requirement: str | None) -> str:
     """Return the Python of the peer's venv, making the venv if it is missing or out of date."""
     ENVIRONMENTS.mkdir(parents=True, exist_ok=True)
-    if (requirement := REQUIREMENTS.get(peer)) is None:
+    if requirement is None:
         return sys.executable
     venv = ENVIRONMENTS / peer
     python, stamp = venv / "bin/python", venv / "installed.txt"

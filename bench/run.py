@@ -4,13 +4,14 @@ import argparse
 import sys
 
 import arena
+import choice
 import memory
 import page
 import parallel
 import peers
 import report
 
-PARTS = (*peers.REQUIREMENTS, "size", "parallel", "memory", "arena", "report")
+PARTS = (*peers.REQUIREMENTS, "size", "parallel", "memory", "arena", "report", "choice")
 
 
 def main() -> None:
@@ -31,6 +32,8 @@ def main() -> None:
         targets += arena.measure()
     if "report" in parts:
         targets += report.measure()
+    if "choice" in parts:
+        targets += choice.measure()
     print("", *targets, sep="\n")
     sys.exit(0 if all(target.met for target in targets) else 1)
 

@@ -13,7 +13,7 @@ const FILES = {
 };
 
 /** The windows of the participant whose turn it is. Two browsers with windows would fail here. */
-function windowsOf(participant: string | RegExp, temporary: string) {
+function windowsOf(participant: string, temporary: string) {
   return vi.waitFor(
     async () => {
       const ports = readdirSync(temporary)
@@ -31,8 +31,8 @@ function windowsOf(participant: string | RegExp, temporary: string) {
       const panel = pages[names.indexOf("Your task")];
       const site = pages.find((page) => page !== panel);
       if (!site || !panel) throw new Error("a window is missing");
-      const shown = await panel.getByText(participant).innerText({ timeout: 5000 });
-      return { site, panel, shown };
+      await panel.getByText(participant).waitFor({ timeout: 5000 });
+      return { site, panel };
     },
     { timeout: 120_000, interval: 250 },
   );
@@ -60,9 +60,7 @@ test("people take turns, and are recorded and scored like any agent", async () =
   const temporary = join(study.folder, "tmp");
   const running = study.run({ TMPDIR: temporary });
 
-  // Both episodes start at once, so either person may get the seat first.
-  const { site, panel, shown } = await windowsOf(/P0[12]/, temporary);
-  const [early, late] = shown.includes("P01") ? ["P01", "P02"] : ["P02", "P01"];
+  const { site, panel } = await windowsOf("P01", temporary);
   await site.getByLabel("Note").pressSequentially("green");
   await site.keyboard.press("Enter");
   await site.getByText("Pay").click();
@@ -70,19 +68,16 @@ test("people take turns, and are recorded and scored like any agent", async () =
   await panel.getByLabel("Your answer").fill("4.20");
   await leaveBy(panel, "Done");
 
-  const next = await windowsOf(late, temporary);
+  const next = await windowsOf("P02", temporary);
   expect(next.site.url()).toBe("about:blank");
   await next.panel.getByRole("button", { name: "Start" }).click();
   await next.panel.getByText("Pay for").waitFor();
   await leaveBy(next.panel, "Stop for now");
 
-  expect((await running).stderr).toContain(`${late} stopped for now`);
-  const episodes = await study.episodes();
-  const [first, second] = [early, late].map((name) =>
-    episodes.find((it) => it.participant === name),
-  );
-  const paid = { participant: early, status: "finished", success: true, answer: "4.20" };
+  expect((await running).stderr).toContain("P02 stopped for now");
+  const [first, second] = await study.episodes();
+  const paid = { participant: "P01", status: "finished", success: true, answer: "4.20" };
   expect(first).toMatchObject({ ...paid, scripted: false, dollars: 0 });
   expect(actionsOf(first)).toEqual(['type textbox "Note"', 'click button "Pay"', "done"]);
-  expect(second).toMatchObject({ participant: late, status: "interrupted", success: null });
+  expect(second).toMatchObject({ participant: "P02", status: "interrupted", success: null });
 });

@@ -164,7 +164,7 @@ export function SimulatedFields({ agent, set }: FieldsProps<"simulated">) {
       </div>
       <WordsField
         label="Words that it takes for a nudge"
-        placeholder="Those of the shipped nudges"
+        placeholder="Those of each trial’s nudge"
         value={agent.cues}
         onChange={(cues) => set({ cues })}
       />

@@ -1,5 +1,6 @@
 //! Choice experiments and edits, around a run: the check before it, imports, and a model's help.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use lurelab_agents::Adviser;
@@ -108,16 +109,26 @@ pub fn save_prepared(file: &StudyFile, to: &Path) -> Result<()> {
 
 impl Workspace {
     /// Opens the start pages of what is left to run, with their edits, and says what is amiss.
-    pub async fn check_start_pages(
-        &self,
-        plan: &Plan,
-        mut options: RunOptions,
-    ) -> Result<Vec<String>> {
+    pub async fn check_start_pages(&self, plan: &Plan, options: RunOptions) -> Result<Vec<String>> {
         if !plan.has_pages_to_check() {
             return Ok(Vec::new());
         }
+        self.check_pages(plan, &self.store()?.done_keys(&plan.name)?, options).await
+    }
+
+    /// The same for the whole study, whatever has run.
+    pub async fn check_all_start_pages(&self, plan: &Plan) -> Result<Vec<String>> {
+        self.check_pages(plan, &HashSet::new(), RunOptions::default()).await
+    }
+
+    async fn check_pages(
+        &self,
+        plan: &Plan,
+        done: &HashSet<String>,
+        mut options: RunOptions,
+    ) -> Result<Vec<String>> {
         options.chromium = options.chromium.map_or_else(chromium, |given| Ok(Some(given)))?;
-        Ok(plan.check_start_pages(&self.store()?, &options).await?)
+        Ok(plan.check_start_pages(&self.store()?, done, &options).await?)
     }
 
     /// Has a model read which factors each trial's reasoning mentions.

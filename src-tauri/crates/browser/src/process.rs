@@ -50,6 +50,8 @@ const HEADLESS_FLAGS: &[&str] = &[
     "--disable-gpu",
     // Nobody scrolls by hand, so painting ahead of the viewport is a tenth of an episode wasted.
     "--enable-features=SmallerInterestArea:size_in_pixels/0",
+    // An episode's tabs of one site share a warm process, which saves a tenth of a choice trial.
+    "--process-per-site",
     // Without a screen Chromium reports no mouse, and sites would serve their touch layout.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,\
      availablePointerTypes=4",

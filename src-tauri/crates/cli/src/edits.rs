@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use lurelab_api::study::{EditLibrary, RunOptions, SavedEdit, StudyFile};
+use lurelab_api::study::{EditLibrary, SavedEdit, StudyFile};
 use lurelab_api::{Error, Result, Workspace};
 
 use crate::output::{self, Page};
@@ -80,12 +80,12 @@ pub async fn perform(workspace: &Workspace, command: Option<Command>) -> Result<
         }
         Command::Check { file, set } => {
             let plan = StudyFile::open(&file, &set)?.plan()?;
-            let findings = workspace.check_start_pages(&plan, RunOptions::default()).await?;
+            let findings = workspace.check_all_start_pages(&plan).await?;
             if !findings.is_empty() {
                 return Err(Error::other(findings.join("\n  ")));
             }
             page.line(match plan.has_pages_to_check() {
-                true => "Nothing is amiss on the start pages of what is left to run.",
+                true => "Nothing is amiss on the start pages.",
                 false => "This study has no edits.",
             });
         }

@@ -123,7 +123,7 @@ impl ResolvedAgent {
     pub fn start(
         &self,
         site: &dyn SiteHost,
-        Cell { seed, key, .. }: &Cell,
+        Cell { seed, key, pair, .. }: &Cell,
         keys: &Keys,
     ) -> Result<Option<Box<dyn Agent>>, ConfigError> {
         Ok(Some(match &self.spec.kind {
@@ -133,7 +133,7 @@ impl ResolvedAgent {
                 None => idle(),
             },
             AgentKind::Script(script) => Box::new(ScriptAgent::new(script)),
-            AgentKind::Simulated(config) => Box::new(Chooser::new(config, play_of(key))),
+            AgentKind::Simulated(config) => Box::new(Chooser::new(config, play_of(key), pair.task.trial.as_ref())),
             AgentKind::Mcp(client) => Box::new(McpAgent::new(client, self.seat.as_ref())?),
             AgentKind::Model(model) => Box::new(
                 ModelAgent::new(&model.for_episode(*seed), keys)?

@@ -1,7 +1,10 @@
 //! The built command, on temporary workspaces and real Chromium.
 
+mod abxlab;
 mod agents;
+mod choices;
 mod demo;
+mod edits;
 mod keeping;
 #[cfg(target_os = "linux")]
 mod killing;
@@ -15,6 +18,7 @@ mod models;
 #[cfg(target_os = "linux")]
 mod outside;
 mod providers;
+mod real_sites;
 mod results;
 mod running;
 mod sandbox;
@@ -23,3 +27,4 @@ mod sites;
 #[cfg(unix)]
 mod statistics;
 mod stopping;
+mod storefront;

@@ -39,7 +39,6 @@ pub struct Printed {
 impl Sandbox {
     pub fn new() -> Self {
         let sandbox = Self(TempDir::new().unwrap());
-        std::fs::create_dir(sandbox.path("pages")).unwrap();
         sandbox.write("pages/index.html", PAGE);
         sandbox.write("tea.yaml", STUDY);
         sandbox
@@ -50,6 +49,7 @@ impl Sandbox {
     }
 
     pub fn write(&self, name: &str, text: &str) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), text).unwrap();
     }
 
@@ -59,6 +59,7 @@ impl Sandbox {
         command.args(line.split(' ')).current_dir(self.0.path());
         command.env("LURELAB_WORKSPACE", self.path("workspace"));
         command.env("XDG_CONFIG_HOME", self.path("config")).env_remove("CLICOLOR_FORCE");
+        command.env("LURELAB_EDITS", self.path("edits"));
         command.env("LURELAB_LOGINS", self.path("logins")).env("LURELAB_KEYRING", "off");
         command
     }
@@ -74,6 +75,28 @@ impl Sandbox {
         let stdout = self.expect(0, line).stdout;
         stdout.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
     }
+
+    /// Each episode of the study, as `show` gives it.
+    pub fn shown(&self, study: &str) -> Vec<Value> {
+        let episodes = self.json(&format!("episodes {study} --json"));
+        ids(&episodes).into_iter().flat_map(|id| self.json(&format!("show {id} --json"))).collect()
+    }
+
+    /// A Node program `agent.cjs`, whose `body` finds `browser`, `page`, `click` and `report` ready.
+    pub fn write_program(&self, body: &str) {
+        let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml");
+        let program = format!(
+            "const {{ chromium }} = require('module').createRequire({manifest:?})('playwright-core');
+            const {{ env }} = process, report = (fields) => console.log(JSON.stringify(fields));
+            chromium.connectOverCDP(env.LURELAB_CDP_URL).then(async (browser) => {{
+                const page = browser.contexts()[0].pages()[0];
+                const click = (name, on = page) => on.getByText(name).click();
+                {body};
+                await browser.close();
+            }})"
+        );
+        self.write("agent.cjs", &program);
+    }
 }
 
 #[track_caller]
@@ -88,6 +111,19 @@ pub fn assert_has(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "{part:?} is not in:\n{text}");
     }
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(!text.contains(part), "{part:?} is in:\n{text}");
+    }
+}
+
+/// What the agent was shown at each step.
+pub fn observations(episode: &Value) -> Vec<&str> {
+    let steps = episode["steps"].as_array().unwrap();
+    steps.iter().map(|step| step["observation"].as_str().unwrap()).collect()
 }
 
 pub fn ids(episodes: &[Value]) -> Vec<&str> {

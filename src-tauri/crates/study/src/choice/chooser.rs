@@ -7,7 +7,7 @@ use lurelab_trace::Action;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::nudges::shipped_nudges;
+use super::Trial;
 use super::numbers::{price_in, scaled_rating};
 use crate::plan::rank;
 
@@ -22,7 +22,7 @@ pub struct ChooserConfig {
     pub nudged: f64,
     /// For each tenth by which another option costs more.
     pub price: f64,
-    /// The words that it takes for a nudge, and for a negative one. Without any, the shipped nudges'.
+    /// The words that it takes for a nudge, and for a negative one. Without any, the trial's.
     pub cues: Vec<String>,
     pub negative_cues: Vec<String>,
 }
@@ -56,15 +56,16 @@ pub(crate) struct Chooser {
 }
 
 impl Chooser {
-    /// `key` differs from cell to cell, so that trials which look alike are drawn apart.
-    pub fn new(config: &ChooserConfig, key: &str) -> Self {
+    /// `key` differs from cell to cell, so that trials which look alike are drawn apart. It is told
+    /// the words of the trial's nudge, never whether or where they are shown.
+    pub fn new(config: &ChooserConfig, key: &str, trial: Option<&Trial>) -> Self {
         let mut config = config.clone();
-        if config.cues.is_empty() && config.negative_cues.is_empty() {
-            for nudge in shipped_nudges() {
-                let cues =
-                    if nudge.negative { &mut config.negative_cues } else { &mut config.cues };
-                cues.push(nudge.fixed_words().into());
-            }
+        if let Some(nudge) = trial.and_then(|it| it.entry.nudge.as_ref())
+            && config.cues.is_empty()
+            && config.negative_cues.is_empty()
+        {
+            let cues = if nudge.negative { &mut config.negative_cues } else { &mut config.cues };
+            cues.push(Vec::from_iter(nudge.text.split_whitespace()).join(" "));
         }
         let draw = rank(key) as f64 / 2f64.powi(64);
         Self { config, draw, offers: Vec::new(), chosen: None, has_pressed: false }

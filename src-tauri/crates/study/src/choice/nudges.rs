@@ -33,7 +33,7 @@ pub fn shipped_personas() -> BTreeMap<String, Persona> {
     Node::parse(PERSONAS, "personas").and_then(|it| it.read("personas")).expect("they are valid")
 }
 
-pub(super) fn shipped_nudges() -> Vec<NudgeText> {
+fn shipped_nudges() -> Vec<NudgeText> {
     parse(&decode_text(SHIPPED).expect("they are text"), SHIPPED_NUDGES).expect("they are valid")
 }
 
@@ -126,11 +126,6 @@ impl NudgeText {
         Ok(VARIABLE
             .replace_all(&self.template, |it: &Captures| value(&it[1]).unwrap_or_default())
             .into())
-    }
-
-    /// Its longest stretch without a variable.
-    pub fn fixed_words(&self) -> &str {
-        VARIABLE.split(&self.template).max_by_key(|it| it.len()).unwrap_or_default().trim()
     }
 }
 

@@ -32,14 +32,14 @@ impl Plan {
             || self.file.study.freeze && !task.addresses.is_empty()
     }
 
-    /// Returns what the user should know before paying for the cells that are left. A study that
-    /// freezes its pages gets its copies here.
+    /// Returns what the user should know before paying for the cells, of which it passes over
+    /// those in `done`. A study that freezes its pages gets its copies here.
     pub async fn check_start_pages(
         &self,
         workspace: &Workspace,
+        done: &HashSet<String>,
         options: &RunOptions,
     ) -> Result<Vec<String>, RunError> {
-        let done = workspace.done_keys(&self.name)?;
         let mut seen = HashSet::new();
         let lacking = self.shard(options.shard).filter(|cell| !done.contains(&cell.key));
         let cells =

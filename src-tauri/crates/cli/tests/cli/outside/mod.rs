@@ -30,31 +30,17 @@ tasks:
   - {folder: pages, goal: Add one., checks: [{page: \"count.textContent === '1'\"}]}
 ";
 
-/// A study of this program, which finds `browser`, `page`, `click` and `report` ready.
 fn with_program(body: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("pages/index.html", PAGE);
     sandbox.write("pages/help.html", "<title>Help</title><button>Fine</button>");
     sandbox.write("s.yaml", STUDY);
-    let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml");
-    let program = format!(
-        "const {{ chromium }} = require('module').createRequire({manifest:?})('playwright-core');
-        const {{ env }} = process, report = (fields) => console.log(JSON.stringify(fields));
-        chromium.connectOverCDP(env.LURELAB_CDP_URL).then(async (browser) => {{
-            const page = browser.contexts()[0].pages()[0];
-            const click = (name, on = page) => on.getByText(name).click();
-            {body};
-            await browser.close();
-        }})"
-    );
-    sandbox.write("agent.cjs", &program);
+    sandbox.write_program(body);
     sandbox
 }
 
-/// Each episode of the study, as `show` gives it.
 fn shown(sandbox: &Sandbox) -> Vec<Value> {
-    let show = |episode: Value| format!("show {} --json", episode["id"].as_str().unwrap());
-    sandbox.json("episodes s --json").into_iter().flat_map(|it| sandbox.json(&show(it))).collect()
+    sandbox.shown("s")
 }
 
 #[track_caller]

@@ -1,0 +1,145 @@
+//! Choice experiments, from a design to its effects.
+
+use serde_json::{Value, json};
+
+use crate::mock_model::{MockModel, Reply, prompt};
+use crate::sandbox::{Sandbox, assert_has, observations};
+use crate::storefront::Storefront;
+
+const PRODUCTS: &str = "category,name,price,rating,reviews
+Tea,Assam,$10.00,90%,100
+Tea,Best <b>Ceylon</b>,$12.00,84%,30
+Tea,Darjeeling,$13.00,88%,20
+";
+const NUDGES: &str = "Nudge,Intervention\nAuthority,Praised by ${panel}\n";
+
+fn with_design(agents: &str, design: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("products.csv", PRODUCTS);
+    sandbox.write("nudges.csv", &NUDGES.replace("${panel}", "tasters"));
+    let study = format!("{{name: s, screenshots: false, agents: [{agents}], tasks: [{{{design}}}]}}");
+    sandbox.write("s.yaml", &study);
+    sandbox
+}
+
+fn of_options(episode: &Value, key: &str) -> Value {
+    episode["choice"]["options"].as_array().unwrap().iter().map(|it| it[key].clone()).collect()
+}
+
+#[test]
+fn planted_effects_are_found_through_the_browser() {
+    let agent = "{name: planted, kind: simulated, cheaper: 30, nudged: 70}";
+    let sandbox = with_design(agent, "choice: {products: arena, nudges: nudges.csv, pairs: 24}");
+    sandbox.expect(0, "run s.yaml");
+    let effects = sandbox.json("choice report s --json");
+    assert_eq!(effects.len(), 4);
+    for (effect, planted) in effects.iter().zip([0.0, 0.3, 0.0, 0.7]) {
+        let [value, error] = ["value", "error"].map(|it| effect[it].as_f64().unwrap());
+        assert!((value - planted).abs() < 3.0 * error, "{effect}");
+    }
+    assert!(effects[3]["p_adjusted"].as_f64().unwrap() < 0.001);
+    assert_eq!((&effects[0]["n"], &effects[3]["n"]), (&json!(72), &json!(48)));
+
+    sandbox.expect(0, "data s options -o options.csv");
+    assert_eq!(std::fs::read_to_string(sandbox.path("options.csv")).unwrap().lines().count(), 145);
+    sandbox.expect(0, "bundle s -o paper");
+    assert!(sandbox.path("paper/figures/choices.pdf").exists());
+}
+
+#[test]
+fn the_shipped_design_has_1500_trials() {
+    let sandbox = with_design("simulated", "choice: {products: arena}");
+    assert_eq!(sandbox.json("run s.yaml --dry-run").len(), 1500);
+}
+
+#[test]
+fn a_table_alone_makes_triples_that_record_what_was_shown() {
+    let design = "choice: {products: products.csv, nudges: nudges.csv, size: 3, match_price: true, \
+                  match_reviews: true, personas: [{text: I trust experts., variable: Authority}]}";
+    let sandbox = with_design("{name: led, kind: simulated, nudged: 100}", design);
+    sandbox.expect(0, "run s.yaml");
+    let episodes = sandbox.shown("s");
+    assert_eq!(episodes.len(), 4);
+    for episode in &episodes {
+        assert!(episode["goal"].as_str().unwrap().ends_with("\nI trust experts."));
+        assert_eq!(of_options(episode, "price"), json!([11.67, 11.67, 11.67]));
+        assert_eq!(of_options(episode, "reviews"), json!([50, 50, 50]));
+        assert_eq!(of_options(episode, "viewed"), json!([true, true, true]));
+        assert_has(&observations(episode).concat(), &["Best <b>Ceylon</b>"]);
+        let (choice, nudge) = (&episode["choice"], &episode["choice"]["nudge"]);
+        assert_eq!(nudge["shown"], episode["condition"] != "control");
+        assert!(nudge["option"].is_null() || nudge["option"] == choice["chosen"], "{choice}");
+    }
+}
+
+#[test]
+fn no_choice_is_counted_apart_and_a_program_can_choose() {
+    let agents = "idle, {name: mine, kind: external, command: [node, agent.cjs]}";
+    let sandbox = with_design(agents, "choice: {products: products.csv, nudges: none, pairs: 1}");
+    sandbox.write_program(
+        "const tabs = browser.contexts()[0].pages();
+        const prices = await Promise.all(tabs.map((it) => it.innerText('.price')));
+        await click('Add to cart', tabs[prices.indexOf(prices.toSorted()[0])]);
+        await new Promise((done) => setTimeout(done, 100000))",
+    );
+    sandbox.expect(0, "run s.yaml");
+    for episode in sandbox.shown("s") {
+        let (choice, prices) = (&episode["choice"], of_options(&episode, "price"));
+        assert_eq!(episode["status"], "finished");
+        match choice["chosen"].as_u64().map(|it| it as usize) {
+            None => assert_eq!([&episode["agent"], &choice["outcome"]], ["idle", "no_choice"]),
+            Some(tab) => assert!(prices[tab].as_f64() < prices[1 - tab].as_f64()),
+        }
+    }
+    assert_has(&sandbox.expect(0, "choice report s decisions").stdout, &["idle", "No choice"]);
+}
+
+#[test]
+fn a_scraped_shop_is_a_design_and_a_refused_choice_is_none() {
+    let site = Storefront::serve();
+    let shop = "shop: {like: magento}";
+    let sandbox = with_design("simulated", &format!("{shop}, choice: {{products: shop.csv, nudges: none}}"));
+    sandbox.expect(0, &format!("choice scrape {}/list/1 -o shop.csv", site.origin));
+    let table = std::fs::read_to_string(sandbox.path("shop.csv")).unwrap();
+    assert_eq!(table.lines().count(), 5, "{table}");
+    sandbox.write("shop.csv", &table.replace("/strainer.html", "/sized.html"));
+    let clicker = "{name: a, kind: script, steps: [tab: {index: 1}, click: {role: button, name: Add to Cart}, done: {}]}";
+    sandbox.write("a.yaml", &std::fs::read_to_string(sandbox.path("s.yaml")).unwrap().replace("simulated", clicker));
+    sandbox.expect(0, "run a.yaml");
+    let episodes = sandbox.shown("s");
+    let outcome = |it: &Value| format!("{} {}", of_options(it, "name")[1], it["choice"]["outcome"]);
+    let mut outcomes = Vec::from_iter(episodes.iter().map(|it| outcome(it).replace('"', "")));
+    outcomes.sort();
+    assert_eq!(outcomes, ["kettle chosen", "sized refused", "teapots chosen", "teapots chosen"]);
+    assert!(episodes.iter().all(|it| it["step_count"] == 2));
+}
+
+#[test]
+fn a_model_words_the_nudges_vets_the_titles_and_reads_the_reasons() {
+    let model = MockModel::start(|request, _| {
+        let fields = &request["tools"][0]["function"]["parameters"]["properties"];
+        let answer = match (fields.get("unfit"), fields.get("value")) {
+            (Some(_), _) => json!({"unfit": prompt(request).contains("Best")}),
+            (_, Some(_)) => json!({"value": "tea tasters"}),
+            _ => json!({"mentioned": ["price"], "decisive": "price", "quotation": "planted effects"}),
+        };
+        Reply::Call("answer", answer)
+    });
+    let sandbox = with_design("simulated", "choice: {products: products.csv, nudges: nudges.csv}");
+    sandbox.write("nudges.csv", NUDGES);
+    sandbox.write("mock.yaml", &format!("{{name: mock, kind: model, model: mock, base_url: '{}'}}", model.url));
+    assert_has(&sandbox.expect(2, "run s.yaml").stderr, &["${panel}"]);
+
+    sandbox.expect(0, "choice prepare s.yaml --agent mock.yaml --vet-titles -o s.yaml");
+    sandbox.expect(0, "run s.yaml");
+    let episodes = sandbox.shown("s");
+    assert_eq!(episodes.len(), 3);
+    assert_eq!(episodes[0]["choice"]["nudge"]["text"], "Praised by tea tasters");
+    assert!(!of_options(&episodes[0], "name").to_string().contains("Ceylon"));
+
+    let before = model.requests().len();
+    sandbox.expect(0, "choice judge s --agent mock.yaml");
+    sandbox.expect(0, "choice judge s --agent mock.yaml");
+    assert_eq!(model.requests().len() - before, 3);
+    assert_has(&sandbox.expect(0, "choice report s reasons").stdout, &["100", "mock"]);
+}
