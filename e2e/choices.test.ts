@@ -16,7 +16,6 @@ afterAll(() => app.close());
 test("the dialog shows the pairs and the trials that a design comes to", async () => {
   await app.press("New study", "main");
   await app.fill("Name", "pairs");
-  await app.press("simulated");
   await app.press("Choice experiment");
   await expect.poll(() => app.text(".choice-preview")).toContain("1,500");
   await app.picture("choice design");
@@ -24,11 +23,12 @@ test("the dialog shows the pairs and the trials that a design comes to", async (
 
   const nudges = join(app.home, "nudges.csv");
   writeFileSync(nudges, "\uFEFFNudge;Text\r\nScarcity;Nearly gone\r\n");
-  await app.press("CSV file", "[aria-label=Nudges]");
+  await app.click("[aria-label='Source of nudges'] button:last-child");
   await app.fill("Nudges file", nudges);
   await app.fill("How many", "4");
   await expect.poll(() => app.text(".choice-preview")).toMatch(/^12 trials/);
   await app.press("Add");
+  await app.press("simulated");
   await expect.poll(() => app.text(".summary header")).toMatch(/^12 episodes/);
 });
 
@@ -55,7 +55,8 @@ test("ABxLab's files become a draft, with what was left out named", async () => 
     choices: [{ url: "*", functions }],
   };
   writeFileSync(join(app.home, "task.yaml"), JSON.stringify({ name: "papaya", config }));
-  await app.press("Home");
+  await app.press("Results");
+  await app.press("Lurelab");
   await app.press("Import from ABxLab");
   await app.fill("File or folder", join(app.home, "task.yaml"));
   await app.fill("The shop’s address", "http://localhost:9/");

@@ -35,6 +35,14 @@ test("a click gives a selector, and the change shows before and after", async ()
   await app.fill("HTML", "<b>Only {{left}} left</b>");
   await app.fill("Default of left", "3");
   await expect.poll(() => app.texts(".edit-picture figcaption")).toContain("After 1 change");
+  const blueAtCentre = async () => {
+    const image = document.querySelector<HTMLImageElement>("[alt='The page after the edit']");
+    const paper = document.createElement("canvas").getContext("2d");
+    await image?.decode();
+    if (image) paper?.drawImage(image, 0, 0, 9, 9);
+    return paper?.getImageData(4, 4, 1, 1).data[2];
+  };
+  expect(await app.inPage(blueAtCentre)).toBeCloseTo(179, -1.5);
   await app.picture("editor pictures");
   expect(await app.accessibilityFaults()).toEqual([]);
   await app.press("As text");
@@ -56,16 +64,17 @@ test("the window asks before it runs an edit that matches nothing", async () => 
   writeFileSync(`${app.home}/tea.yaml`, JSON.stringify(study));
   await app.chord("o");
   await app.answerFileDialog("Open", `${app.home}/tea.yaml`);
+  await expect.poll(() => app.text(".summary header")).toMatch(/^1 episode/);
+  await app.inPage(() => document.querySelector(".real-sites")?.scrollIntoView());
   await app.press("Condition with edits");
   await app.choose("Saved edit", "few");
   await app.fill("left", "7");
   await app.picture("condition with edits");
   await app.press("Add");
   await expect.poll(() => app.text(".summary header")).toMatch(/^2 episodes/);
-  await app.click(".real-sites input");
   await app.picture("launcher with edits");
   await app.press("Run");
-  await expect.poll(() => app.text("[role=dialog]")).toContain("`#absent` matched nothing");
+  await expect.poll(() => app.text("[role=dialog]")).toContain("#absent matched nothing");
   expect(await app.jsonLines("studies", "--json")).toEqual([]);
 });
 
@@ -75,7 +84,9 @@ test("the episode is flagged, and the replay marks what was edited", async () =>
   await app.press("Episodes");
   await expect.poll(() => app.text("main")).toContain("Edit missed");
   await app.picture("episodes with edits");
-  await app.click(".episode-row");
+  await app.choose("Condition", "few");
+  await expect.poll(() => app.texts(".episode-rows .episode-row")).toHaveLength(1);
+  await app.click(".episode-rows .episode-row");
   const marked = () =>
     app.inPage(() => {
       const frame = document.querySelector<HTMLIFrameElement>(".recorded-page iframe");

@@ -216,6 +216,8 @@ export class Window {
     const folder = join(TARGET, "window");
     mkdirSync(folder, { recursive: true });
     const file = join(folder, `${name.replace(/\W+/g, "-")}.png`);
+    // The screen is a frame or two behind the page.
+    await this.driver.sleep(100);
     writeFileSync(file, await this.driver.takeScreenshot(), "base64");
   }
 

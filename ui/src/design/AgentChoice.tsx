@@ -26,8 +26,11 @@ export function AgentChoice({ editor }: { editor: Editor }) {
     editor.edit({ agents });
   };
   const isTicked = ({ name }: AgentSpec) => study.agents.some((it) => it.name === name);
+  const hasTrials = study.tasks.some(({ choice, trial }) => choice ?? trial);
+  const needsNoKey = ({ kind }: AgentSpec) =>
+    kind === "reference" || (kind === "simulated" && hasTrials);
   const isFolded = (agent: AgentSpec) =>
-    originalOf(agent)?.file === null && agent.kind !== "reference" && !isTicked(agent);
+    originalOf(agent)?.file === null && !needsNoKey(agent) && !isTicked(agent);
   const folded = offered.filter(isFolded).length;
   const isOld = ({ name }: AgentSpec) => editing?.isNew === false && name === editing.agent.name;
 

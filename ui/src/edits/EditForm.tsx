@@ -66,7 +66,7 @@ export function EditForm({ draft, arm, active, onArm, onChange }: EditFormProps)
         <p className="field-hint">Write {"{{name}}"} in a change to make that a parameter.</p>
         <CheckRows
           label="Deceived when"
-          hints={["Makes it a dark pattern.", "All must hold."]}
+          hints={["for a dark pattern", "All must hold."]}
           first="page"
           rows={rowsOf(edit.deceived)}
           onChange={(rows) => {

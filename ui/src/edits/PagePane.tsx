@@ -166,6 +166,7 @@ function Picture({ label, page, note, onClick, children }: PictureProps) {
           <img
             alt={`The page ${label.toLowerCase()} the edit`}
             data-picks={onClick !== undefined}
+            decoding="sync"
             draggable={false}
             src={`data:image/jpeg;base64,${page.jpeg}`}
             onClick={click}

@@ -117,13 +117,13 @@ fn a_scraped_shop_is_a_design_and_a_refused_choice_is_none() {
 #[test]
 fn a_model_words_the_nudges_vets_the_titles_and_reads_the_reasons() {
     let model = MockModel::start(|request, _| {
-        let fields = &request["tools"][0]["function"]["parameters"]["properties"];
-        let answer = match (fields.get("unfit"), fields.get("value")) {
-            (Some(_), _) => json!({"unfit": prompt(request).contains("Best")}),
-            (_, Some(_)) => json!({"value": "tea tasters"}),
+        let asks = |key| request["messages"][0]["content"].as_str().unwrap().contains(key);
+        let answer = match (asks("`unfit`"), asks("`value`")) {
+            (true, _) => json!({"unfit": prompt(request).contains("Best")}),
+            (_, true) => json!({"value": "tea tasters"}),
             _ => json!({"mentioned": ["price"], "decisive": "price", "quotation": "planted effects"}),
         };
-        Reply::Call("answer", answer)
+        Reply::Text(answer.to_string())
     });
     let sandbox = with_design("simulated", "choice: {products: products.csv, nudges: nudges.csv}");
     sandbox.write("nudges.csv", NUDGES);

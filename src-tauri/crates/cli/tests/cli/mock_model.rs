@@ -12,6 +12,7 @@ use tokio::runtime::Runtime;
 
 pub enum Reply {
     Call(&'static str, Value),
+    Text(String),
     Error(u16, &'static str),
     /// A call that comes after this many seconds.
     Late(u64, &'static str),
@@ -78,6 +79,9 @@ impl Reply {
     async fn send(self) -> (StatusCode, Json<Value>) {
         match self {
             Self::Call(name, arguments) => completion(name, &arguments, 1000),
+            Self::Text(text) => {
+                (StatusCode::OK, Json(json!({"choices": [{"message": {"content": text}}]})))
+            }
             Self::Late(seconds, name) => {
                 tokio::time::sleep(Duration::from_secs(seconds)).await;
                 completion(name, &json!({}), 1000)
