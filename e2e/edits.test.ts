@@ -84,7 +84,7 @@ test("the episode is flagged, and the replay marks what was edited", async () =>
   await app.press("Episodes");
   await expect.poll(() => app.text("main")).toContain("Edit missed");
   await app.picture("episodes with edits");
-  await app.choose("Condition", "few");
+  await app.choose("Filter by condition", "few");
   await expect.poll(() => app.texts(".episode-rows .episode-row")).toHaveLength(1);
   await app.click(".episode-rows .episode-row");
   const marked = () =>
