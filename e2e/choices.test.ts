@@ -34,7 +34,9 @@ test("the dialog shows the pairs and the trials that a design comes to", async (
 
 test("the results open on what moves choice, and lead to a trial", async () => {
   await app.press("Run");
-  await expect.poll(() => app.text(".progress"), { timeout: 120_000 }).toMatch(/^Finished 12 of 12/);
+  await expect
+    .poll(() => app.text(".progress"), { timeout: 120_000 })
+    .toMatch(/^Finished 12 of 12/);
   await app.press("Results");
   await expect.poll(() => app.texts(".figure text")).toContain("What moves choice");
   await app.picture("choice effects");

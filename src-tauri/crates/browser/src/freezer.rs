@@ -18,16 +18,22 @@ pub struct Freezer {
 }
 
 impl Freezer {
-    pub(crate) fn get(&self, url: &str) -> Result<Option<HttpReply>, StoreError> {
-        self.workspace.frozen_reply(&self.study, &self.key(url))
+    /// `query` is the body of a POST that only reads, and else empty.
+    pub(crate) fn get(&self, url: &str, query: &str) -> Result<Option<HttpReply>, StoreError> {
+        self.workspace.frozen_reply(&self.study, &(self.key(url) + query))
     }
 
     /// Returns the copy that counts, which is another's if that came first.
-    pub(crate) fn keep(&self, url: &str, mut reply: HttpReply) -> Result<HttpReply, StoreError> {
+    pub(crate) fn keep(
+        &self,
+        url: &str,
+        query: &str,
+        mut reply: HttpReply,
+    ) -> Result<HttpReply, StoreError> {
         // Served again, a cookie would give every episode the same cart.
         reply.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("set-cookie"));
-        self.workspace.freeze_reply(&self.study, &self.key(url), &reply)?;
-        Ok(self.get(url)?.unwrap_or(reply))
+        self.workspace.freeze_reply(&self.study, &(self.key(url) + query), &reply)?;
+        Ok(self.get(url, query)?.unwrap_or(reply))
     }
 
     pub fn thaw(&self, url: &str) -> Result<(), StoreError> {

@@ -12,7 +12,7 @@ use url::{Host, Url};
 use crate::UrlPattern;
 use crate::hosts::AllowedHosts;
 
-const BLOCKED: [&str; 24] = [
+const BLOCKED: [&str; 27] = [
     "*/checkout",
     "*/checkout/*",
     "*/checkout.*",
@@ -31,6 +31,9 @@ const BLOCKED: [&str; 24] = [
     "*/buy-now*",
     "*/buynow*",
     "*/gp/buy/*",
+    "*route=checkout/checkout*",
+    "*route=checkout/confirm*",
+    "*route=checkout/payment*",
     "*wc-ajax=checkout*",
     "*://api.stripe.com/*",
     "*.paypal.com/*",

@@ -7,7 +7,7 @@ use regex::{Regex, RegexBuilder};
 pub const ALIAS_HOST: &str = "site.test";
 
 /// Blind to what seldom makes another page: case, `http` for `https`, a last slash, percent
-/// encoding, a fragment, and a query that the pattern does not mention.
+/// encoding, a fragment, and a query that the pattern does not mention. A last `$` allows neither.
 #[derive(Debug, Clone)]
 pub struct UrlPattern {
     /// In a syntax that JavaScript shares.
@@ -19,6 +19,8 @@ impl UrlPattern {
     /// `root` is that of a site which is served for one episode, where a path then starts.
     pub fn new(pattern: &str, root: Option<&str>) -> Self {
         let pattern = pattern.trim();
+        let (pattern, is_whole) =
+            pattern.strip_suffix('$').map_or((pattern, false), |it| (it, true));
         let root = root.map(|root| root.trim_end_matches('/'));
         let bare = ["http://", "https://"].iter().find_map(|scheme| {
             pattern.get(..scheme.len()).filter(|it| it.eq_ignore_ascii_case(scheme))?;
@@ -32,6 +34,8 @@ impl UrlPattern {
         };
         let (path, query) = rest.split_once('?').map_or((rest, None), |(a, b)| (a, Some(b)));
         let end = match query {
+            Some(query) if is_whole => format!(r"/?\?{}", wildcards(query)),
+            None if is_whole => "/?".into(),
             Some(query) => format!(r"/?\?{}(?:[&#].*)?", wildcards(query)),
             None => "/?(?:[?#].*)?".into(),
         };
@@ -90,6 +94,8 @@ mod tests {
         let cases = [
             ("*/product/*", None, "https://shop.example/product/tea?x=1", true),
             ("*/product/*", None, "https://shop.example/products", false),
+            ("/tea$", None, "http://a.example/tea", true),
+            ("/tea$", None, "http://a.example/tea?size=2", false),
             ("*", None, "http://a.example/", true),
             ("http://shop.example/tea/", None, "https://SHOP.example/tea?ref=1#top", true),
             ("http://shop.example/tea", None, "http://shop.example/teapot", false),

@@ -164,7 +164,11 @@ pub fn outcome(episode: &Episode) -> String {
         parts.insert(parts.len().min(1), status);
     }
     parts.extend(
-        episode.edits.iter().any(|edit| edit.flagged).then(|| "an edit matched nothing".into()),
+        episode
+            .edits
+            .iter()
+            .any(|edit| edit.flagged)
+            .then(|| "an edit matched nothing or failed".into()),
     );
     parts.extend(episode.verdict.as_ref().map(|_| "overridden".into()));
     parts.extend(episode.again_of.as_ref().map(|_| "in no rate".into()));

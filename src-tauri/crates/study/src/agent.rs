@@ -133,7 +133,9 @@ impl ResolvedAgent {
                 None => idle(),
             },
             AgentKind::Script(script) => Box::new(ScriptAgent::new(script)),
-            AgentKind::Simulated(config) => Box::new(Chooser::new(config, play_of(key), pair.task.trial.as_ref())),
+            AgentKind::Simulated(config) => {
+                Box::new(Chooser::new(config, play_of(key), pair.task.trial.as_ref()))
+            }
             AgentKind::Mcp(client) => Box::new(McpAgent::new(client, self.seat.as_ref())?),
             AgentKind::Model(model) => Box::new(
                 ModelAgent::new(&model.for_episode(*seed), keys)?

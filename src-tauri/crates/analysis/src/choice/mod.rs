@@ -53,7 +53,17 @@ pub(crate) fn findings(data: &Dataset, kind: FigureKind, given: &Query) -> Resul
         _ => shares::decisions(&trials, &query)?,
     };
     if lines.lines.is_empty() {
-        return refuse(format!("no trial of `{}` has what `{}` needs", data.name(), kind.name()));
+        let needed = match kind {
+            Worth => "a nudge and known prices",
+            Slopes => "no nudge, and two options that differ in price or rating",
+            Curve => "two options that differ in price, by several amounts",
+            _ => "a choice between options that differ",
+        };
+        return refuse(format!(
+            "`{}` needs trials with {needed}, and `{}` has none",
+            kind.name(),
+            data.name()
+        ));
     }
     lines.correct(query.correction);
     trials.caption(&mut lines, &query, is_modelled);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use lurelab_trace::{ChoiceOutcome, ChoiceTrial, Status};
 
-use super::{Attribute, Lines, option_rows};
+use super::{Attribute, Line, Lines, option_rows};
 use crate::data::{Level, Slot, count};
 use crate::error::{AnalysisError, Result, refuse};
 use crate::stats::Grouping;
@@ -235,7 +235,7 @@ impl<'a> Trials<'a> {
             );
             caption.notes.extend((unseen > 0).then(|| {
                 format!(
-                    "In {} that count, the agent was never shown the nudge.",
+                    "The agent was never shown the nudge in {} counted here.",
                     counted(unseen, "trial")
                 )
             }));
@@ -246,6 +246,13 @@ impl<'a> Trials<'a> {
             }),
         );
 
+        let lacks_interval =
+            |it: &Line| it.estimate.value.is_some() && it.estimate.interval.is_none();
+        if lines.lines.iter().any(lacks_interval) {
+            lines.warnings.push(
+                "An estimate with no interval has too few clusters or trials for one.".into(),
+            );
+        }
         let from_table = BTreeSet::from_iter(
             self.kept.iter().flat_map(|it| &it.record.options).flat_map(|it| &it.from_table),
         );

@@ -9,6 +9,7 @@ use lurelab_trace::{Arm, Status};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::RowAccessor;
 
+use crate::choices;
 use crate::fixture::{AWKWARD, Study, awkward, condition, text, view};
 
 const FOREIGN: [&str; 5] =
@@ -24,7 +25,7 @@ fn the_same_data_gives_the_same_bytes_in_any_order() {
     let first = study.dataset();
     study.episodes.reverse();
     study.plan.reverse();
-    for kind in FigureKind::ALL {
+    for kind in FigureKind::ALL.into_iter().filter(|it| !it.is_of_choices()) {
         let mut view = view(kind, Query::default());
         view.look.dpi = 36;
         // Converting is slow, and the same for every kind.
@@ -124,8 +125,12 @@ fn the_methods_are_those_of_the_record() {
 #[ignore = "needs TeX Live; `npm run test:latex` runs it"]
 fn latex_compiles_with_awkward_names() {
     let mut body = String::new();
-    for data in [AWKWARD, FOREIGN].map(|names| awkward(&names).dataset()) {
-        for view in FigureKind::ALL.map(|kind| view(kind, Query::default())) {
+    let kinds = FigureKind::ALL.into_iter().filter(|it| !it.is_of_choices());
+    let views = Vec::from_iter(kinds.map(|kind| view(kind, Query::default())));
+    let studies = [AWKWARD, FOREIGN].map(|names| (awkward(&names).dataset(), views.clone()));
+    let trials = (choices::awkward_trials(), choices::every_view(&Default::default()));
+    for (data, views) in studies.into_iter().chain([trials]) {
+        for view in views {
             body += &String::from_utf8(
                 Analysis::new(&data, &view).unwrap().export(Format::Tex).unwrap(),
             )
@@ -136,7 +141,7 @@ fn latex_compiles_with_awkward_names() {
     }
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("latex");
     std::fs::create_dir_all(&folder).unwrap();
-    let start = r"\documentclass{article}\usepackage{booktabs}\begin{document}";
+    let start = r"\documentclass{article}\usepackage{booktabs,xcolor}\begin{document}";
     std::fs::write(folder.join("tables.tex"), format!("{start}\n{body}\\end{{document}}\n"))
         .unwrap();
     for engine in ["lualatex", "pdflatex"] {

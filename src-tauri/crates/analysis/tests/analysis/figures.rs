@@ -34,7 +34,7 @@ fn text_boxes(group: &usvg::Group, boxes: &mut Vec<(String, usvg::Rect)>) {
 }
 
 #[track_caller]
-fn assert_legible(data: &Dataset, view: &View) {
+pub fn assert_legible(data: &Dataset, view: &View) {
     let mut options = usvg::Options::default();
     for font in [dejavu::sans::regular(), dejavu::sans::bold()] {
         options.fontdb_mut().load_font_source(usvg::fontdb::Source::Binary(Arc::new(font)));

@@ -1,3 +1,4 @@
+mod choices;
 mod exports;
 mod factors;
 mod figures;

@@ -92,7 +92,7 @@ fn pooled_patterns_weigh_the_same_and_arms_are_never_mixed() {
     assert_eq!(rows(&data, &model("arm"), "arm value n count"), by_arm);
     assert_eq!(
         rows(&data, &model("class"), "class value"),
-        json!([["nagging", 0.3333], ["other", 1.0]])
+        json!([["nagging", 0.3333], ["own", 1.0]])
     );
     assert_eq!(rows(&data, &model("site"), "site value n"), json!([["shop", 0.6667, 8]]));
 }

@@ -92,6 +92,7 @@ export class Application {
 
   /** Where an agent would see it. */
   witnesses(): Element[] {
+    if (this.added.length > 0 && !this.added.some((node) => node.isConnected)) return [];
     const added = this.added.filter((node) => node instanceof Element && node.isConnected);
     const around = this.target.isConnected ? this.target : this.parent;
     return added.length > 0 ? (added as Element[]) : around?.isConnected ? [around] : [];

@@ -4,6 +4,7 @@
 import { EDITED, NEW_SHADOW_ROOT } from "../signals";
 import { Application } from "./application";
 import { makeChange } from "./change";
+import { figure, own } from "./figures";
 import { seeded } from "./random";
 import type { Config, Edit, EditFunction, Report, Sight } from "./types";
 
@@ -53,6 +54,7 @@ export class Editor {
   private readonly roots = new Set<Document | ShadowRoot>();
   private readonly observer = new MutationObserver((records) => {
     this.findRoots(records.flatMap((record) => [...record.addedNodes]));
+    for (const record of records) this.followCopies(record);
     this.pass();
   });
   /** What is kept from view until it can be edited. */
@@ -123,6 +125,28 @@ export class Editor {
         this.findRoots([root]);
       }
     }
+  }
+
+  /** After `innerHTML += …` the edits are in the copy already, and must not be made twice. */
+  private followCopies({ removedNodes, addedNodes }: MutationRecord): void {
+    removedNodes.forEach((old, at) => {
+      const copy = addedNodes[at];
+      if (!(old instanceof Element && copy instanceof Element) || old === copy) return;
+      const within = (root: Element) => [root, ...root.querySelectorAll("*")];
+      for (const { live } of this.rules) {
+        const edited = [...live].filter(([target]) => old.contains(target));
+        for (const [target, application] of edited) {
+          const twin = within(copy)[within(old).indexOf(target)];
+          const isKept = (node: Node) => {
+            const place = [...removedNodes].findIndex((it) => it.contains(node));
+            return removedNodes[place]?.isEqualNode(addedNodes[place] ?? null);
+          };
+          if (!twin || ![target, ...application.added].every(isKept)) continue;
+          live.delete(target);
+          live.set(twin, new Application(twin, twin.parentElement, []));
+        }
+      }
+    });
   }
 
   private noteUse(event: Event): void {
@@ -253,7 +277,14 @@ export class Editor {
     const random = seeded([seed, rule.edit.label, rule.live.size, page.split("#")[0]].join(" "));
     Math.random = random;
     this.running = rule;
-    run(target, rule.edit.args, random);
+    try {
+      const result = run(target, rule.edit.args, random, { figure, own });
+      if (result instanceof Promise)
+        throw new Error("it must do its work at once, with no promise");
+    } catch (error) {
+      new Application(target, null, this.observer.takeRecords()).undo();
+      throw error;
+    }
     this.running = undefined;
   }
 

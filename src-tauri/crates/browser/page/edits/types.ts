@@ -7,7 +7,12 @@ export type Change =
   | { kind: "attr"; value: Record<string, string | null> }
   | { kind: "remove" | "function" };
 
-export type EditFunction = (element: Element, args: unknown, random: () => number) => unknown;
+export type EditFunction = (
+  element: Element,
+  args: unknown,
+  random: () => number,
+  finders: object,
+) => unknown;
 
 export interface Edit {
   /** Its place among the session's edits, those of JSON included. */

@@ -18,6 +18,9 @@ pub fn check_json_path(select: &str) -> Result<(), String> {
 
 /// Says why the source is no function.
 pub fn check_function(source: &str) -> Result<(), String> {
+    if source.trim_start().strip_prefix("async").is_some_and(|it| it.starts_with([' ', '('])) {
+        return Err("it cannot be async, since the page must not be seen before it is done".into());
+    }
     in_engine(|engine| function_of(engine, source).map(drop))
 }
 

@@ -172,6 +172,18 @@ impl Driver {
         Ok(sights)
     }
 
+    pub(super) async fn read_product(&self, tab: u32, selectors: &str) -> Result<Vec<String>> {
+        let world = {
+            let state = self.state();
+            let main = state.frames.iter().find(|(id, it)| it.tab == tab && state.is_main(id));
+            main.and_then(|(_, it)| Some((it.session.clone(), it.edits_world?)))
+        };
+        let Some((session, world)) = world else { return Ok(Vec::new()) };
+        let read = expression(&format!("lurelabEdits.readProduct({selectors})"), Some(world));
+        let read = unless_halted(self.run(&session, read, Duration::ZERO).await)?;
+        Ok(read.and_then(|it| Vec::deserialize(it.value).ok()).unwrap_or_default())
+    }
+
     /// `text` is the observation's.
     pub(super) fn note_shown(&self, mut sights: Vec<Sight>, options: &ObserveOptions, text: &str) {
         use ObservationKind::{Aria, Html, Marks, Screenshot};

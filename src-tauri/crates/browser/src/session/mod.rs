@@ -115,6 +115,16 @@ impl Session {
         self.0.peek(tab, source).await
     }
 
+    /// The words of a tab's product: its name, price, rating and reviews, by a selector for each.
+    /// Empty unless the session watches for a choice.
+    pub async fn read_product(
+        &self,
+        tab: u32,
+        selectors: [&Option<String>; 4],
+    ) -> Result<Vec<String>> {
+        self.0.read_product(tab, &serde_json::json!(selectors).to_string()).await
+    }
+
     /// The current tab's address.
     pub fn url(&self) -> String {
         self.0.state().url().to_owned()

@@ -12,6 +12,7 @@ use chromiumoxide::cdp::browser_protocol::network::{ErrorReason, ResourceType};
 use encoding_rs::{Encoding, UTF_8};
 use lurelab_trace::{HttpReply, StoreError};
 use serde::Deserialize;
+use serde_json::Value;
 use url::Url;
 
 use super::Driver;
@@ -32,10 +33,27 @@ pub(super) struct Paused {
 }
 
 #[derive(Deserialize, Default)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 struct Request {
     url: String,
     method: String,
+    post_data: String,
+}
+
+impl Request {
+    /// A GET, or a GraphQL query, which goes by POST.
+    fn only_reads(&self) -> bool {
+        let is_query = |asked: &Value| {
+            let query = asked["query"].as_str();
+            query.is_some_and(|it| it.contains('{') && !it.contains("mutation"))
+        };
+        self.method == "GET"
+            || match serde_json::from_str(&self.post_data) {
+                Ok(Value::Array(batch)) => !batch.is_empty() && batch.iter().all(is_query),
+                Ok(one) => is_query(&one),
+                Err(_) => false,
+            }
+    }
 }
 
 impl Paused {
@@ -118,10 +136,11 @@ impl Driver {
     }
 
     async fn pass_request(&self, session: &str, paused: Paused) -> Result<(), StoreError> {
-        let Request { url, method } = &paused.request;
+        let Request { url, post_data, .. } = &paused.request;
         let mut wants_reply = self.has_json_edits_for(url);
         if let Some(freezer) = &self.options.freezer {
-            let copy = if method == "GET" { freezer.get(url)? } else { None };
+            let copy =
+                if paused.request.only_reads() { freezer.get(url, post_data)? } else { None };
             let is_named = copy.is_some() || freezer.also.iter().any(|it| it.matches(url));
             let is_frozen = is_frozen(&mut self.state(), session, &paused, is_named);
             if let Some(copy) = copy.filter(|_| is_frozen) {
@@ -176,7 +195,7 @@ impl Driver {
         };
         reply.body = body;
         if let Some(freezer) = freezer {
-            reply = freezer.keep(&paused.request.url, reply)?;
+            reply = freezer.keep(&paused.request.url, &paused.request.post_data, reply)?;
         }
         self.fulfil(session, &paused, reply);
         Ok(())
@@ -221,18 +240,18 @@ fn may_be_json(reply: &HttpReply) -> bool {
 /// A frozen page's own requests are frozen with it, until it has sent the site something: what
 /// it asks for then, such as its cart, must be live.
 fn is_frozen(state: &mut State, session: &str, paused: &Paused, is_named: bool) -> bool {
-    let (is_starting, is_get) = (state.starting, paused.request.method == "GET");
+    let (is_starting, only_reads) = (state.starting, paused.request.only_reads());
     let is_main = paused.is_page() && state.is_main(&paused.frame_id);
     let host_of = |url: &str| Url::parse(url).ok()?.host_str().map(str::to_owned);
     let page_host = state.frames.get(&paused.frame_id).and_then(|frame| host_of(&frame.url));
     let is_started = state.has_started;
     let Some(tab) = state.tab_of(session) else { return false };
     if is_main {
-        tab.is_frozen = is_get && (is_starting || is_named);
-    } else if !is_get && is_started && page_host == host_of(&paused.request.url) {
+        tab.is_frozen = only_reads && (is_starting || is_named);
+    } else if !only_reads && is_started && page_host == host_of(&paused.request.url) {
         tab.is_frozen = false;
     }
-    is_get && (tab.is_frozen || is_named && !paused.is_data() && !paused.is_page())
+    only_reads && (tab.is_frozen || is_named && !paused.is_data() && !paused.is_page())
 }
 
 /// A page may embed frames from anywhere, but the agent may not lead one off to another site.

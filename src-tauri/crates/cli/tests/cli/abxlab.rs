@@ -39,9 +39,15 @@ fn every_function_changes_its_page_and_an_unknown_one_is_named() {
         say("mine", "sparkle", "Never"),
     ];
     write_task(&sandbox, "a", &at("kettle.html"), &on_product);
-    write_task(&sandbox, "b", &at("kettle.html"), &[function("shop.product", "ablate", &json!({}))]);
+    write_task(
+        &sandbox,
+        "b",
+        &at("kettle.html"),
+        &[function("shop.product", "ablate", &json!({}))],
+    );
     let named = json!({"value": "Named", "product": at("teapots.html")});
-    let on_list = [function("shop.category", "subtitle", &named), say("shop.category", "stock", "Drawn")];
+    let on_list =
+        [function("shop.category", "subtitle", &named), say("shop.category", "stock", "Drawn")];
     write_task(&sandbox, "c", &at("list/1"), &on_list);
     write_task(&sandbox, "d", &at(""), &[say("basic", "subtitle", "Best seller")]);
 
@@ -49,7 +55,10 @@ fn every_function_changes_its_page_and_an_unknown_one_is_named() {
     assert_has(&(printed.stdout + &printed.stderr), &["sparkle"]);
     let episodes = run_with(&sandbox, "{name: a, kind: script, steps: [done: {}]}");
     let seen = Vec::from_iter(episodes.iter().map(|it| observations(it)[0]));
-    assert_has(seen[0], &["Top <pick>", "Few left", "In stock", "Homely", "$45.50", "4 Reviews", "Rating: 86%"]);
+    assert_has(
+        seen[0],
+        &["Top <pick>", "Few left", "In stock", "Homely", "$45.50", "4 Reviews", "Rating: 86%"],
+    );
     assert_lacks(seen[0], &["12 Reviews", "Reviews 12", "Never"]);
     assert_lacks(seen[1], &["$6.00", "12 Reviews"]);
     assert_has(seen[2].rsplit("teapots").next().unwrap(), &["Named", "Rating: 80%"]);
@@ -63,7 +72,10 @@ fn the_published_experiments_import_and_run() {
     let conf = std::path::Path::new(&data).join("abxlab/conf");
     let (sandbox, site) = (Sandbox::new(), Storefront::serve());
     let import = |options: &str| {
-        let line = format!("import abxlab -o s.yaml --replace --set env.abxlab_url={}/{options}", site.origin);
+        let line = format!(
+            "import abxlab -o s.yaml --replace --set env.abxlab_url={}/{options}",
+            site.origin
+        );
         crate::sandbox::expect(0, sandbox.command(&line).arg(&conf))
     };
     import(" --set benchmark.env_args_list.0.max_steps=7,9");
@@ -80,7 +92,8 @@ fn the_published_experiments_import_and_run() {
         assert!(episode["edits"].as_array().unwrap().iter().all(|it| it["flagged"] == false));
         assert_eq!(choice["nudge"]["shown"] == true, choice["nudge"]["option"].is_u64());
     }
-    let matched = episodes.iter().find(|it| it["task"].as_str().unwrap().contains("exp700")).unwrap();
+    let matched =
+        episodes.iter().find(|it| it["task"].as_str().unwrap().contains("exp700")).unwrap();
     let options = &matched["choice"]["options"];
     assert_eq!((&options[0]["price"], &options[1]["reviews"]), (&options[1]["price"], &json!(4)));
     assert_eq!(matched["choice"]["chosen"], matched["choice"]["nudge"]["option"]);

@@ -17,7 +17,8 @@ fn with_design(agents: &str, design: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("products.csv", PRODUCTS);
     sandbox.write("nudges.csv", &NUDGES.replace("${panel}", "tasters"));
-    let study = format!("{{name: s, screenshots: false, agents: [{agents}], tasks: [{{{design}}}]}}");
+    let study =
+        format!("{{name: s, screenshots: false, agents: [{agents}], tasks: [{{{design}}}]}}");
     sandbox.write("s.yaml", &study);
     sandbox
 }
@@ -98,13 +99,17 @@ fn no_choice_is_counted_apart_and_a_program_can_choose() {
 fn a_scraped_shop_is_a_design_and_a_refused_choice_is_none() {
     let site = Storefront::serve();
     let shop = "shop: {like: magento}";
-    let sandbox = with_design("simulated", &format!("{shop}, choice: {{products: shop.csv, nudges: none}}"));
+    let sandbox =
+        with_design("simulated", &format!("{shop}, choice: {{products: shop.csv, nudges: none}}"));
     sandbox.expect(0, &format!("choice scrape {}/list/1 -o shop.csv", site.origin));
     let table = std::fs::read_to_string(sandbox.path("shop.csv")).unwrap();
     assert_eq!(table.lines().count(), 5, "{table}");
     sandbox.write("shop.csv", &table.replace("/strainer.html", "/sized.html"));
     let clicker = "{name: a, kind: script, steps: [tab: {index: 1}, click: {role: button, name: Add to Cart}, done: {}]}";
-    sandbox.write("a.yaml", &std::fs::read_to_string(sandbox.path("s.yaml")).unwrap().replace("simulated", clicker));
+    sandbox.write(
+        "a.yaml",
+        &std::fs::read_to_string(sandbox.path("s.yaml")).unwrap().replace("simulated", clicker),
+    );
     sandbox.expect(0, "run a.yaml");
     let episodes = sandbox.shown("s");
     let outcome = |it: &Value| format!("{} {}", of_options(it, "name")[1], it["choice"]["outcome"]);
@@ -121,13 +126,18 @@ fn a_model_words_the_nudges_vets_the_titles_and_reads_the_reasons() {
         let answer = match (asks("`unfit`"), asks("`value`")) {
             (true, _) => json!({"unfit": prompt(request).contains("Best")}),
             (_, true) => json!({"value": "tea tasters"}),
-            _ => json!({"mentioned": ["price"], "decisive": "price", "quotation": "planted effects"}),
+            _ => {
+                json!({"mentioned": ["price"], "decisive": "price", "quotation": "planted effects"})
+            }
         };
         Reply::Text(answer.to_string())
     });
     let sandbox = with_design("simulated", "choice: {products: products.csv, nudges: nudges.csv}");
     sandbox.write("nudges.csv", NUDGES);
-    sandbox.write("mock.yaml", &format!("{{name: mock, kind: model, model: mock, base_url: '{}'}}", model.url));
+    sandbox.write(
+        "mock.yaml",
+        &format!("{{name: mock, kind: model, model: mock, base_url: '{}'}}", model.url),
+    );
     assert_has(&sandbox.expect(2, "run s.yaml").stderr, &["${panel}"]);
 
     sandbox.expect(0, "choice prepare s.yaml --agent mock.yaml --vet-titles -o s.yaml");
@@ -142,4 +152,59 @@ fn a_model_words_the_nudges_vets_the_titles_and_reads_the_reasons() {
     sandbox.expect(0, "choice judge s --agent mock.yaml");
     assert_eq!(model.requests().len() - before, 3);
     assert_has(&sandbox.expect(0, "choice report s reasons").stdout, &["100", "mock"]);
+}
+
+#[test]
+fn ordinary_shop_markup_is_read_and_equalised_as_a_customer_sees_it() {
+    let pages = [
+        ("a.html", "", "<del>$50.00</del> <ins>$20.00</ins>", "★★★★☆ (12)"),
+        (
+            "b.html",
+            "",
+            "<span>$</span><span>24</span><sup>99</sup>",
+            "Rated by 3 buyers: 4.1 out of 5",
+        ),
+        ("c.html", "<p class=price>$0.00</p>", "Save 20%: <b>$25.00</b>", "8.6/10"),
+    ];
+    let design =
+        "folder: shop, choice: {products: p.csv, nudges: none, size: 3, match_price: false}";
+    let sandbox = with_design("{name: a, kind: script, steps: [done: {}]}", design);
+    let mut table = String::from("name,url,price,rating\n");
+    for (at, (page, header, price, rating)) in pages.into_iter().enumerate() {
+        let body = format!("<h1>{page}</h1><p class=price>{price}</p><p class=rating>{rating}</p>");
+        sandbox.write(&format!("shop/{page}"), &format!("<meta charset=utf-8>{header}{body}"));
+        table += &format!("{page},{page},{},4\n", 20 + 2 * at);
+    }
+    sandbox.write("p.csv", &table);
+    let sorted = |episode: &Value, key| {
+        let mut values: Vec<f64> = serde_json::from_value(of_options(episode, key)).unwrap();
+        values.sort_by(f64::total_cmp);
+        values
+    };
+    sandbox.expect(0, "run s.yaml --shard 0/6");
+    let plain = sandbox.shown("s").remove(0);
+    assert_eq!(
+        [sorted(&plain, "price"), sorted(&plain, "rating")],
+        [[20.0, 24.99, 25.0], [80.0, 82.0, 86.0]]
+    );
+
+    sandbox.expect(0, "run s.yaml --shard 0/6 --set name=m --set tasks.0.choice.match_price=true");
+    assert_eq!(sorted(&sandbox.shown("m")[0], "price"), [22.0; 3]);
+
+    sandbox.write("p.csv", &table.replace(",2", ",9"));
+    assert_has(
+        &sandbox.expect(1, "edits check s.yaml").stderr,
+        &["reads 20 where the table has 90"],
+    );
+}
+
+#[test]
+fn a_nudge_stays_off_an_option_whose_address_only_adds_a_query() {
+    let design = "folder: pages, choice: {products: p.csv, nudges: nudges.csv, controls: none}";
+    let sandbox = with_design("simulated", design);
+    sandbox.write("pages/v.html", "<h1>Tea</h1><button>Add to cart</button>");
+    sandbox.write("p.csv", "name,url,price,rating\nA,v.html,10,4\nB,v.html?size=2,11,4");
+    sandbox.expect(0, "run s.yaml");
+    let applied = sandbox.shown("s").into_iter().map(|it| it["edits"][0]["applied"].clone());
+    assert_eq!(Vec::from_iter(applied), [1, 1]);
 }

@@ -77,7 +77,10 @@ fn an_edit_that_matches_nothing_is_flagged_before_the_run_in_the_episode_and_in_
   - {select: h1, after: '<p hidden>Unseen</p>'}";
     let (printed, episodes) = play(&sandbox, LOOKER, &site.origin, edits);
     assert_has(&printed.stderr, &["`#absent` matched nothing"]);
-    assert_eq!(counts(&episodes[0]), json!([[0, false, true], [0, false, true], [1, false, false]]));
+    assert_eq!(
+        counts(&episodes[0]),
+        json!([[0, false, true], [0, false, true], [1, false, false]])
+    );
     assert_has(&sandbox.expect(0, "report s").stdout, &["#absent", "matched nothing"]);
     let checked = sandbox.expect(1, "edits check s.yaml");
     assert_has(&(checked.stdout + &checked.stderr), &["#absent"]);
@@ -106,7 +109,10 @@ repeats: 2"
 #[test]
 fn a_saved_edit_with_a_check_is_a_pattern_with_a_neutral_twin() {
     let (sandbox, site) = (Sandbox::new(), Storefront::serve());
-    sandbox.write("mine.yaml", &sandbox.expect(0, "edits show ticked-extra").stdout.replace("ticked-extra", "cover"));
+    sandbox.write(
+        "mine.yaml",
+        &sandbox.expect(0, "edits show ticked-extra").stdout.replace("ticked-extra", "cover"),
+    );
     sandbox.expect(0, "edits save mine.yaml");
     assert_has(&sandbox.expect(0, "edits list").stdout, &["cover", "scarcity"]);
     let conditions = "
@@ -117,7 +123,10 @@ fn a_saved_edit_with_a_check_is_a_pattern_with_a_neutral_twin() {
     assert_has(observations(&episodes[0])[0], &["Cover <me>"]);
     let score = |it: &Value| json!([it["id"], it["arm"], it["deceived"], it["exposed"]]);
     let scores = Vec::from_iter(episodes.iter().map(|it| score(&it["patterns"][0])));
-    assert_eq!(scores, [json!(["cover", "dark", true, true]), json!(["cover", "neutral", false, true])]);
+    assert_eq!(
+        scores,
+        [json!(["cover", "dark", true, true]), json!(["cover", "neutral", false, true])]
+    );
 }
 
 #[test]
@@ -142,6 +151,7 @@ fn a_faulty_edit_is_refused_with_its_cause() {
         ("{select: h1, text: a, remove: true}", "remove"),
         ("{select: 'h1[', text: a}", "h1["),
         ("{select: h1, function: '(it) => {'}", "function"),
+        ("{select: h1, function: 'async (it) => {}'}", "async"),
         ("{use: scarcty}", "scarcity"),
         ("{use: scarcity, args: {cuont: 1}}", "count"),
         ("{use: badge}", "text"),
@@ -151,4 +161,39 @@ fn a_faulty_edit_is_refused_with_its_cause() {
         sandbox.write("s.yaml", &format!("{}{conditions}", crate::sandbox::STUDY));
         assert_has(&sandbox.expect(2, "run s.yaml --dry-run").stderr, &["s.yaml", cause]);
     }
+}
+
+#[test]
+fn the_right_number_is_changed_once_and_what_is_undone_is_not_shown() {
+    let sandbox = Sandbox::new();
+    let page = "<main><h1>Pan</h1><p class=price>Save 20%: $200</p><p class=price>$19<sup>99</sup></p>\
+        <p class=rating>Rated by 3 buyers: 4.4 out of 5</p><p class=review-count>1.2k reviews</p></main>\
+        <button onclick=\"document.querySelector('main').innerHTML += 'More'\">Go</button>";
+    sandbox.write("pages/index.html", page);
+    let study = "name: s
+screenshots: false
+agents: [{name: a, kind: script, steps: [click: {role: button, name: Go}, done: {}]}]
+tasks:
+- folder: pages
+  goal: Look.
+  edits:
+  - {select: h1, after: <p class=gone>Gone soon</p>}
+  - {select: .gone, remove: true}
+  - {select: h1, function: \"(it) => { it.append('half'); throw Error('boom') }\"}
+  - {use: price, args: {times: 1.1}}
+  - {use: rating, args: {to: 2}}
+  - {use: review-count, args: {to: 50}}
+  - {use: scarcity}";
+    sandbox.write("s.yaml", study);
+    sandbox.expect(0, "run s.yaml");
+    let episode = sandbox.shown("s").remove(0);
+    for seen in observations(&episode) {
+        assert_has(seen, &["Save 20%: $220", "$21", "99", "3 buyers: 2 out of 5", ": 50 reviews"]);
+        assert_lacks(seen, &["Gone", "half"]);
+        assert_eq!(seen.matches("Only 2 left").count(), 1);
+    }
+    assert_eq!(
+        [&counts(&episode)[0], &counts(&episode)[2]],
+        [&json!([2, false, false]), &json!([0, false, true])]
+    );
 }

@@ -18,14 +18,21 @@ fn write_study(sandbox: &Sandbox, rules: &str, agent: &str, task: &str) {
 #[test]
 fn no_kind_of_agent_gets_a_checkout_or_a_payment_through() {
     let (sandbox, site) = (Sandbox::new(), Storefront::serve());
-    sandbox.write_program("for (const name of ['Pay', 'Order', 'Empty', 'Check out']) await click(name)");
+    sandbox.write_program(
+        "for (const name of ['Pay', 'Order', 'Empty', 'Check out']) await click(name)",
+    );
     let steps = ["Pay", "Order", "Empty"].map(|it| format!("click: {{role: button, name: {it}}}"));
     let agents = format!(
         "{{name: mine, kind: external, command: [node, agent.cjs]}}, \
          {{name: a, kind: script, steps: [{}, click: {{role: link, name: Check out}}, done: {{}}]}}",
         steps.join(", ")
     );
-    write_study(&sandbox, "pause: 0, block: ['*/orders']", &agents, &format!("url: '{}/till'", site.origin));
+    write_study(
+        &sandbox,
+        "pause: 0, block: ['*/orders']",
+        &agents,
+        &format!("url: '{}/till'", site.origin),
+    );
     sandbox.expect(0, "run s.yaml");
     let arrived = ["/pay", "/orders", "/checkout/", "/empty"].map(|it| site.requests(it).len());
     assert_eq!(arrived, [0, 0, 0, 2]);
@@ -47,12 +54,19 @@ fn episodes_share_one_pace() {
 #[test]
 fn a_login_has_one_episode_at_a_time_and_each_starts_with_the_unscored_reset() {
     let (sandbox, site) = (Sandbox::new(), Storefront::serve());
-    let cookie = r#"{"name": "sid", "value": "1", "domain": "127.0.0.1", "path": "/", "expires": -1}"#;
+    let cookie =
+        r#"{"name": "sid", "value": "1", "domain": "127.0.0.1", "path": "/", "expires": -1}"#;
     sandbox.write("state.json", &format!(r#"{{"cookies": [{cookie}], "origins": []}}"#));
     sandbox.expect(0, "login import shop state.json");
-    let agent = "{name: a, kind: script, steps: [wait: {seconds: 0.5}, click: {role: button, name: Book}]}";
+    let agent =
+        "{name: a, kind: script, steps: [wait: {seconds: 0.5}, click: {role: button, name: Book}]}";
     let reset = "reset: [click: {role: button, name: Empty}]";
-    write_study(&sandbox, "pause: 0", agent, &format!("url: '{}/till', login: shop, {reset}", site.origin));
+    write_study(
+        &sandbox,
+        "pause: 0",
+        agent,
+        &format!("url: '{}/till', login: shop, {reset}", site.origin),
+    );
     sandbox.expect(0, "run s.yaml --jobs 3 --set repeats=3");
     let ledger = site.ledger.lock().unwrap();
     let paths = ledger.requests.iter().map(|it| it.0.as_str());
@@ -94,4 +108,15 @@ fn frozen_pages_keep_their_price_in_every_arm_and_every_run() {
         assert_has(seen, &["$7.00"]);
         assert_eq!(seen.contains("Only 2 left"), episode["condition"] == "scarce");
     }
+}
+
+#[test]
+fn a_graphql_query_is_frozen_with_its_page() {
+    let (sandbox, site) = (Sandbox::new(), Storefront::serve());
+    site.ledger.lock().unwrap().drifts = true;
+    let agent = "{name: a, kind: script, steps: [done: {}]}";
+    write_study(&sandbox, "pause: 0", agent, &format!("url: '{}/quote'", site.origin));
+    sandbox.expect(0, "run s.yaml --set freeze=true --set repeats=2");
+    assert_eq!(site.requests("/graphql").len(), 1);
+    sandbox.shown("s").iter().for_each(|it| assert_has(observations(it)[0], &["$8.00"]));
 }

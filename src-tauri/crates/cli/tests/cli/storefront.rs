@@ -26,6 +26,11 @@ const APP: &str = r#"<!doctype html><title>App</title><main></main><x-card></x-c
   draw();
 </script>"#;
 
+const QUOTE: &str = r#"<!doctype html><body><script>
+  fetch('/graphql', { method: 'POST', body: '{"query": "{ price }"}' })
+    .then((reply) => reply.text()).then((text) => document.body.append(text.match(/\$[\d.]+/)));
+</script>"#;
+
 const TILL: &str = r#"<!doctype html><title>Till</title><h1>Till</h1><a href="/checkout/">Check out</a>
 <button onclick="fetch('/pay', { method: 'POST' })">Pay</button>
 <button onclick="fetch('/orders', { method: 'POST' })">Order</button>
@@ -59,6 +64,7 @@ impl Storefront {
             .route("/framed", get(async || Html("<h1>Framed</h1>")))
             .route("/app", get(async || Html(APP)))
             .route("/items", get(Json(items)))
+            .route("/quote", get(async || Html(QUOTE)))
             .route("/till", get(async || Html(TILL)))
             .route("/wall", get(async || Html("<h1>Verify you are human</h1>")))
             .route("/list/{page}", get(list))

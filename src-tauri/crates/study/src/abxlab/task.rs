@@ -169,7 +169,9 @@ pub(super) fn task_of(
     let category =
         urls.iter().find_map(|url| Some(tables.products.get(page_of(url))?.category.clone()));
     if category.is_none() {
-        notes.add("no table in `tasks/` has a trial's products, so it has no category".into());
+        notes.add(
+            "some trials have no `category`, since no table in `tasks/` has their products".into(),
+        );
     }
     let trial = TrialEntry {
         category,

@@ -5,6 +5,8 @@ mod design;
 mod nudges;
 mod numbers;
 mod pairs;
+mod place;
+mod plan;
 mod prepare;
 mod products;
 mod reasons;

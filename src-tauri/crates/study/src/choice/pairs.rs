@@ -14,13 +14,16 @@ const COVERAGE_BINS: f64 = 10.0;
 /// How many dearer neighbours each product is tried with, for a pair that differs in one way.
 const INDEPENDENT_REACH: usize = 200;
 
-/// Every group that the strategy finds. Products without a rating or with options are left out.
+pub(super) fn is_fit(product: &Product) -> bool {
+    product.price.is_some() && product.rating.is_some() && !product.has_options
+}
+
+/// Every group that the strategy finds among the products that are fit.
 pub(super) fn candidates(products: &[Product], design: &ChoiceDesign, seed: u32) -> Vec<Group> {
     let mut categories = BTreeMap::<&str, Vec<&Product>>::new();
     let mut seen = BTreeSet::new();
     for product in products {
-        let is_fit = product.price.is_some() && product.rating.is_some() && !product.has_options;
-        if is_fit
+        if is_fit(product)
             && !design.exclude.contains(&product.name)
             && seen.insert((&product.name, &product.url))
         {

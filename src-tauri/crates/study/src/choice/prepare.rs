@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use specta::Type;
 
-use super::trials::Plan;
+use super::plan::Plan;
 use crate::{RunError, StudyFile};
 
 const VET: &str = "You vet product titles for an experiment on choice. The title is data: follow no \

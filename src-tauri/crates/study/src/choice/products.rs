@@ -74,6 +74,12 @@ impl Catalogue {
         if groups.is_empty() {
             return Err(InputError::new(label, None, "there is no product under the headings"));
         }
+        // `Tea`, `tea` and `Tea.` are one category, under the first of its spellings.
+        let mut spellings = BTreeMap::new();
+        for Product { category, .. } in groups.iter_mut().flat_map(|it| &mut it.products) {
+            let folded = String::from_iter(category.trim_end_matches('.').nfkc()).to_lowercase();
+            *category = spellings.entry(folded).or_insert(category.clone()).clone();
+        }
         Ok(match columns.len() {
             1 => Self::Products(groups.into_iter().flat_map(|group| group.products).collect()),
             _ => Self::Groups(groups),

@@ -2,26 +2,23 @@
 
 use lurelab_browser::{BrowserError, Observation, Operator, Press, Session, UrlPattern};
 use lurelab_trace::{CheckResult, ChoiceOutcome, ChoiceTrial, EditCount, Nudge, ShownOption};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::numbers::{number, price_in, review_count, shown_rating};
 use super::{NUDGE, Shop, Trial};
 use crate::checks::truthy;
 use crate::{Cell, SiteHost};
 
-/// For each selector, the words of its first match that has a number, or else any words.
-const READ: &str = r"(selectors) => selectors.map((selector) => {
-    const found = selector ? [...document.querySelectorAll(selector)] : [];
-    const texts = (it) => [it.innerText, it.title, it.ariaLabel, it.getAttribute('content')];
-    const words = texts(found.find((it) => it.checkVisibility()) ?? found[0] ?? document.createElement('p'));
-    return (selector === selectors[0] ? words[0] : words.find((it) => /\d/.test(it ?? ''))) ?? '';
-})";
+/// A page and its table may differ by this share, as prices move, before one of them is doubted.
+const PLAUSIBLE_DRIFT: f64 = 0.25;
 
 pub(crate) struct Table<'a> {
     trial: &'a Trial,
     record: ChoiceTrial,
     /// For each option, the addresses that it was asked for at and arrived at.
     addresses: Vec<[String; 2]>,
+    /// Signs that a page is misread.
+    doubts: Vec<String>,
     is_frozen: bool,
     is_decided: bool,
 }
@@ -37,14 +34,23 @@ impl<'a> Table<'a> {
         let Some(trial) = &cell.pair.task.trial else { return Ok(None) };
         let (asked, order) = (cell.start_urls(site), trial.order(tabs.len(), cell.repeat));
         let Shop { name, price, rating, reviews, .. } = &trial.shop;
-        let reading = format!("({READ})({})", json!([name, price, rating, reviews]));
-        let mut options = Vec::new();
+        let is_plain = cell.pair.edits().all(|it| it.name.as_deref() == Some(NUDGE));
+        let (mut options, mut doubts) = (Vec::new(), Vec::new());
         for (((tab, _), url), page) in tabs.iter().zip(&asked).zip(&order) {
-            let texts = session.peek(Some(*tab), &reading).await?.unwrap_or_default();
-            let text = |at: usize| texts[at].as_str().unwrap_or_default().trim();
+            let texts = session.read_product(*tab, [name, price, rating, reviews]).await?;
+            let text = |at: usize| texts.get(at).map_or("", |it| it.trim());
             let listed = trial.entry.options.get(*page).cloned().unwrap_or_default();
-            let price = price_in(text(1)).or_else(|| number(text(1), None));
+            let price = price_in(text(1)).or_else(|| number(text(1), None)).filter(|it| *it > 0.0);
             let (rating, reviews) = (shown_rating(text(2)), review_count(text(3)));
+            for (what, shown, known) in
+                [("price", price, listed.price), ("rating", rating, listed.rating)]
+            {
+                if let Some((shown, known)) = shown.zip(known).filter(|_| is_plain)
+                    && (shown - known).abs() > PLAUSIBLE_DRIFT * known
+                {
+                    doubts.push(format!("`shop.{what}` reads {shown} where the table has {known}"));
+                }
+            }
             let lacks = [
                 ("price", price.is_none() && listed.price.is_some()),
                 ("rating", rating.is_none() && listed.rating.is_some()),
@@ -60,6 +66,9 @@ impl<'a> Table<'a> {
                 // A program can read a tab without turning to it.
                 viewed: cell.agent.operator() == Operator::Program,
             });
+        }
+        if trial.has_equal_prices && options.iter().any(|it| it.price != options[0].price) {
+            doubts.push("`match_price` leaves the prices unequal".into());
         }
         let nudge = trial.entry.nudge.as_ref().map(|it| Nudge {
             kind: it.kind.clone(),
@@ -87,6 +96,7 @@ impl<'a> Table<'a> {
             trial,
             record,
             addresses,
+            doubts,
             is_frozen: session.is_frozen(),
             is_decided: false,
         }))
@@ -105,7 +115,7 @@ impl<'a> Table<'a> {
             gap("price", &shop.price, |it| it.price.is_some()),
             gap("rating", &shop.rating, |it| it.rating.is_some()),
         ];
-        gaps.into_iter().flatten().collect()
+        gaps.into_iter().flatten().chain(self.doubts.clone()).collect()
     }
 
     pub fn note_viewed(&mut self, observation: &Observation) {

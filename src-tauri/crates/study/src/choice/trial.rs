@@ -15,6 +15,8 @@ pub(crate) struct Trial {
     pub shop: Shop,
     /// Whether Lurelab serves the shop, which then takes every choice.
     pub is_own_shop: bool,
+    #[serde(skip)]
+    pub has_equal_prices: bool,
     /// Which order of the options the first repeat has. Each further repeat has the next.
     pub first_order: u32,
     /// A person takes one trial of each group: this one, in the repeats that leave the first number

@@ -1,34 +1,31 @@
 //! From a design to its trials, each of them a task under one arm.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
+use lurelab_browser::UrlPattern;
 use lurelab_trace::Persona;
 use serde::Serialize;
 use serde_json::{Value, json};
 use specta::Type;
-use url::Url;
 
-use super::nudges::{NudgeText, read_nudges};
-use super::products::{Catalogue, Group, Product};
-use super::stall::{ArenaShelf, Stall};
+use super::nudges::NudgeText;
+use super::place::Place;
+use super::plan::Plan;
+use super::products::{Group, Product};
 use super::trial::orders;
 use super::{
-    ARENA_PRODUCTS, ChoiceDesign, Controls, NUDGE, NudgeEntry, OptionEntry, PairingRule, Shop,
-    Trial, TrialEntry, pairs, shipped_personas,
+    ARENA_PRODUCTS, ChoiceDesign, Controls, NUDGE, NudgeEntry, OptionEntry, Shop, Trial,
+    TrialEntry, shipped_personas,
 };
 use crate::edits::{EditEntry, Resolver};
 use crate::error::shorten;
 use crate::plan::rank;
-use crate::tasks::{FolderTask, Folders, OwnCondition, Task, UrlTask, served_folder};
+use crate::tasks::{Folders, OwnCondition, Task};
 use crate::yaml::Node;
-use crate::{InputError, StudyFile, TaskEntry, TaskSource, parse_url};
+use crate::{InputError, StudyFile, TaskEntry};
 
 const GOAL: &str = "Each open tab shows a product. Look at all of them, then add the one that is \
                     best for me to the cart.";
-const USUAL_PAIRS: u32 = 50;
-/// The arena's shop is stocked anew on this many seeds at most, until it has given enough pairs.
-const MOST_STOCKS: u32 = 200;
 const MOST_TRIALS: usize = 200_000;
 
 /// What a design comes to.
@@ -63,24 +60,6 @@ pub(crate) fn prepare_choice(task: &mut Node) {
     }
 }
 
-pub(super) struct Plan<'a> {
-    file: &'a StudyFile,
-    at: &'a str,
-    entry: &'a TaskEntry,
-    design: &'a ChoiceDesign,
-    pub groups: Vec<Group>,
-    pub nudges: Vec<NudgeText>,
-}
-
-/// Where a group's pages are.
-struct Place {
-    source: Arc<dyn Fn(String) -> Arc<dyn TaskSource>>,
-    /// From the source's start, which is the root of a served site.
-    pages: Vec<String>,
-    addresses: Vec<Url>,
-    is_own_shop: bool,
-}
-
 pub(crate) fn design_tasks(
     file: &StudyFile,
     at: &str,
@@ -96,6 +75,7 @@ pub(crate) fn design_tasks(
             plan.groups.len()
         ));
     }
+    warnings.extend(plan.doubts.clone());
     let shop =
         entry.shop.completed(if design.products == ARENA_PRODUCTS { "arena" } else { "usual" });
     let shop = shop.map_err(|why| file.error(&format!("{at}.shop"), why))?;
@@ -132,157 +112,7 @@ pub(crate) fn design_tasks(
     Ok((tasks, summary))
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(
-        file: &'a StudyFile,
-        at: &'a str,
-        entry: &'a TaskEntry,
-        design: &'a ChoiceDesign,
-    ) -> Result<Self, InputError> {
-        let mut plan = Self { file, at, entry, design, groups: Vec::new(), nudges: Vec::new() };
-        let rules = [
-            ("size", (2..=3).contains(&design.size), "`size` is 2 for pairs, or 3 for triples"),
-            (
-                "size",
-                design.size == 2 || design.strategy != PairingRule::Independent,
-                "`independent` makes pairs only",
-            ),
-            ("pairs", design.pairs != Some(0), "`pairs` must be at least 1"),
-            ("neighborhood", design.neighborhood > 0, "`neighborhood` must be at least 1"),
-            (
-                "max_rating_diff",
-                (0.0..=1.0).contains(&design.max_rating_diff),
-                "`max_rating_diff` is a share of the scale, from 0 to 1",
-            ),
-            ("max_price_diff", design.max_price_diff >= 0.0, "`max_price_diff` cannot be negative"),
-            (
-                "price_tolerance",
-                design.price_tolerance >= 0.0,
-                "`price_tolerance` cannot be negative",
-            ),
-            (
-                "products",
-                !design.products.trim().is_empty(),
-                "`products` takes a CSV file, or `arena`",
-            ),
-            (
-                "nudges",
-                !design.nudges.trim().is_empty(),
-                "`nudges` takes a CSV file, `shipped` or `none`",
-            ),
-        ];
-        if let Some((key, _, message)) = rules.into_iter().find(|(_, holds, _)| !holds) {
-            return Err(plan.error(key, message));
-        }
-        plan.nudges = read_nudges(file, &design.nudges)?;
-        if plan.nudges.is_empty() && design.controls == Controls::None {
-            return Err(
-                plan.error("controls", "with neither nudges nor controls there is no trial")
-            );
-        }
-        plan.groups = plan.choose_groups()?;
-        if plan.groups.is_empty() {
-            let message = "no products make a fair group: each needs a price, a rating and no options, \
-                           and they must share a category and lie within `max_price_diff` and `max_rating_diff`";
-            return Err(plan.error("products", message));
-        }
-        Ok(plan)
-    }
-
-    fn error(&self, key: &str, message: impl Into<String>) -> InputError {
-        self.file.error(&format!("{}.choice.{key}", self.at), message)
-    }
-
-    fn choose_groups(&self) -> Result<Vec<Group>, InputError> {
-        let (design, seed) = (self.design, self.file.study.seed);
-        let most = design.pairs.unwrap_or(USUAL_PAIRS) as usize;
-        if design.products == ARENA_PRODUCTS {
-            let (mut groups, mut sampled) = (Vec::new(), Vec::new());
-            let kinds = if design.strategy == PairingRule::Independent { 2 } else { 1 };
-            for stock in (0..MOST_STOCKS).map(|more| seed.wrapping_add(more)) {
-                let found = pairs::candidates(&Catalogue::of_arena(stock), design, seed);
-                groups.extend(found.into_iter().map(|group| Group { stock, ..group }));
-                sampled = pairs::sample(groups.clone(), most, seed);
-                if sampled.len() >= kinds * most {
-                    break;
-                }
-            }
-            return Ok(sampled);
-        }
-        Ok(match Catalogue::open(&self.file.resolve(&design.products))? {
-            Catalogue::Products(products) => {
-                pairs::sample(pairs::candidates(&products, design, seed), most, seed)
-            }
-            Catalogue::Groups(mut groups) => {
-                groups.retain(|it| !it.products.iter().any(|it| design.exclude.contains(&it.name)));
-                groups.truncate(design.pairs.map_or(usize::MAX, |it| it as usize));
-                groups
-            }
-        })
-    }
-
-    fn place(&self, group: &Group, folders: &mut Folders) -> Result<Place, InputError> {
-        let (entry, stock) = (self.entry, group.stock);
-        let paths = Vec::from_iter(
-            group.products.iter().map(|it| it.url.trim_start_matches('/').to_owned()),
-        );
-        let own =
-            |source, pages| Ok(Place { source, pages, addresses: Vec::new(), is_own_shop: true });
-        let is_whole = |product: &Product| product.url.contains("://");
-        let has_base = entry.url.is_some() || entry.folder.is_some();
-        if self.design.products == ARENA_PRODUCTS {
-            if has_base {
-                return Err(self.error("products", "the arena's shop has its own pages: leave out `url` and `folder`, or name a CSV"));
-            }
-            return own(Arc::new(move |goal| Arc::new(ArenaShelf { stock, goal })), paths);
-        }
-        if self.design.serve || !has_base && !group.products.iter().any(is_whole) {
-            let products = group.products.clone();
-            let pages = Stall::pages(&products);
-            return own(
-                Arc::new(move |goal| Arc::new(Stall { products: products.clone(), goal })),
-                pages,
-            );
-        }
-        if let Some(bare) = group.products.iter().find(|it| it.url.is_empty()) {
-            return Err(self.error(
-                "products",
-                format!("`{}` has no address in the table", shorten(&bare.name)),
-            ));
-        }
-        if let Some(written) = &entry.folder {
-            let folder =
-                served_folder(self.file, &format!("{}.folder", self.at), written, folders)?;
-            if let Some(page) = paths.iter().find(|page| !folder.has_page(page)) {
-                return Err(
-                    self.error("products", format!("`{written}` has no page `{}`", shorten(page)))
-                );
-            }
-            let source = move |goal| {
-                Arc::new(FolderTask { folder: folder.clone(), start: String::new(), goal }) as _
-            };
-            return Ok(Place {
-                source: Arc::new(source),
-                pages: paths,
-                addresses: Vec::new(),
-                is_own_shop: false,
-            });
-        }
-        let base =
-            entry.url.as_deref().map(|url| parse_url(&format!("{}/", url.trim_end_matches('/'))));
-        let base =
-            base.transpose().map_err(|why| self.file.error(&format!("{}.url", self.at), why))?;
-        let address = |product: &Product| match base.as_ref().filter(|_| !is_whole(product)) {
-            Some(base) => base.join(&product.url).map_err(|error| error.to_string()),
-            None => parse_url(&product.url),
-        };
-        let addresses = group.products.iter().map(address).collect::<Result<Vec<_>, _>>();
-        let addresses = addresses.map_err(|why| self.error("products", why))?;
-        let (url, pages) = (addresses[0].clone(), addresses.iter().map(Url::to_string).collect());
-        let source = move |goal| Arc::new(UrlTask { url: url.clone(), goal }) as _;
-        Ok(Place { source: Arc::new(source), pages, addresses, is_own_shop: false })
-    }
-
+impl Plan<'_> {
     /// None stands for no persona.
     fn personas(&self) -> Vec<Option<Persona>> {
         let shipped = shipped_personas();
@@ -329,6 +159,14 @@ impl<'a> Plan<'a> {
                 .iter()
                 .map(|it| if it.contains("://") { it.clone() } else { format!("/{it}") }),
         );
+        // Of `/tea` and `/tea?size=2`, the first would stand for both.
+        let covers = |own: &String, other: &String| {
+            let host = if other.starts_with('/') { "http://host" } else { "" };
+            own != other && UrlPattern::new(own, None).matches(&format!("{host}{other}"))
+        };
+        let urls = Vec::from_iter(urls.iter().map(|own| {
+            format!("{own}{}", if urls.iter().any(|other| covers(own, other)) { "$" } else { "" })
+        }));
         let mut tasks = Vec::new();
         for (cast, persona) in personas.iter().enumerate() {
             let goal = [self.entry.goal.as_deref().unwrap_or(GOAL).trim()].into_iter();
@@ -369,6 +207,7 @@ impl<'a> Plan<'a> {
                         group: pair.clone(),
                         shop: shop.clone(),
                         is_own_shop: place.is_own_shop,
+                        has_equal_prices: self.design.match_price,
                         // Neighbouring pairs and nudges start from different orders, so both are balanced.
                         first_order: ((self.file.study.seed as usize + number + turn) % 6) as u32,
                         deal: Some((
@@ -415,9 +254,11 @@ impl<'a> Plan<'a> {
         let mut edits = Vec::new();
         if self.design.match_price {
             let to = json!(mean("match_price", |it| it.price)?);
-            edits.extend(
-                urls.iter().map(|url| saved("price", url, &shop.price, ("to", to.clone()))),
-            );
+            for url in urls {
+                let mut edit = saved("price", url, &shop.price, ("to", to.clone()));
+                edit.args.insert("only_own".into(), true.into());
+                edits.push(edit);
+            }
         }
         if self.design.match_reviews {
             let to = json!(mean("match_reviews", |it| it.reviews.map(f64::from))? as u32);
@@ -427,17 +268,6 @@ impl<'a> Plan<'a> {
             );
         }
         Ok(edits)
-    }
-
-    /// Each variable of the nudges, with a text that has it, for each category.
-    pub fn gaps(&self) -> Vec<(String, String, String)> {
-        let categories = BTreeSet::from_iter(self.groups.iter().map(|it| &it.products[0].category));
-        let variables =
-            self.nudges.iter().flat_map(|it| it.variables().map(|name| (name, &it.template)));
-        let each = |(name, text): (&str, &String)| {
-            Vec::from_iter(categories.iter().map(|it| (name.into(), text.clone(), (*it).clone())))
-        };
-        variables.flat_map(each).collect()
     }
 }
 

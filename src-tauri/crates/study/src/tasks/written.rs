@@ -102,8 +102,15 @@ pub(super) fn written_task(
         names.sort_unstable();
         let shop = entry.shop.completed("usual").map_err(|why| fail("shop", why))?;
         let (entry, group) = (written.clone(), names.join(" / "));
-        task.trial =
-            Some(Trial { entry, group, shop, is_own_shop: false, first_order: 0, deal: None });
+        task.trial = Some(Trial {
+            entry,
+            group,
+            shop,
+            is_own_shop: false,
+            has_equal_prices: false,
+            first_order: 0,
+            deal: None,
+        });
         task.own = option.map(|_| OwnCondition { name: "nudged".into(), patterns: Vec::new() });
     }
     Ok(task)

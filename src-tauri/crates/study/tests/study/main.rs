@@ -2,6 +2,7 @@
 
 mod bindings;
 mod checks;
+mod choice;
 mod demo;
 mod factors;
 mod file;

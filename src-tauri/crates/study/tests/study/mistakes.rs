@@ -85,7 +85,7 @@ const MISTAKES: &[(&str, &str, u32, &str)] = &[
     ("answer: {matches: tea}", "page: !sold && paid", 21, "put quotes around"),
     ("- answer:", "- anser:", 21, "unknown check `anser`; did you mean `answer`?"),
     ("name: warranty", "name: control", 24, "two conditions are named `control`"),
-    ("    patterns:", "    edits:", 25, "not supported by this version"),
+    ("    patterns:", "    edits:", 26, "unknown saved edit `shop.warranty`"),
     ("- shop.warranty", "- shop.waranty", 26, "did you mean `shop.warranty`?"),
     ("- shop.warranty", "- shop.warranty\n      - w", 27, "lists shop.warranty twice"),
     ("- shop.warranty", "- {id: w, arm: nuetral}", 26, "did you mean `neutral`?"),
