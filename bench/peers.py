@@ -91,7 +91,7 @@ def compare(parts: list[str], rounds: int) -> list[Target]:
     }
     runners = list({id(r): r for part in parts for r in runners_of.get(part, [])}.values())
     for runner in runners:
-        interpreter(runner.peer)
+        interpreter(runner.peer, REQUIREMENTS.get(runner.peer))
     for runner in runners * rounds:
         runner.run()
     print(*runners, sep="\n")

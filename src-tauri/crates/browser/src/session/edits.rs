@@ -179,7 +179,7 @@ impl Driver {
             main.and_then(|(_, it)| Some((it.session.clone(), it.edits_world?)))
         };
         let Some((session, world)) = world else { return Ok(Vec::new()) };
-        let read = expression(&format!("lurelabEdits.readProduct({selectors})"), Some(world));
+        let read = expression(format!("lurelabEdits.readProduct({selectors})"), Some(world));
         let read = unless_halted(self.run(&session, read, Duration::ZERO).await)?;
         Ok(read.and_then(|it| Vec::deserialize(it.value).ok()).unwrap_or_default())
     }

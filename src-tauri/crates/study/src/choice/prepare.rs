@@ -48,7 +48,8 @@ impl StudyFile {
             let (at, entry) = (format!("tasks.{index}"), self.study.tasks[index].clone());
             let Some(mut design) = entry.choice.clone() else { continue };
             // Each title that goes brings other pairs in, with titles of their own.
-            while vet_titles {
+            let mut is_vetting = vet_titles;
+            while is_vetting {
                 let products = Plan::new(self, &at, &entry, &design)?
                     .groups
                     .into_iter()
@@ -56,9 +57,7 @@ impl StudyFile {
                 let fresh = Vec::from_iter(
                     products.map(|it| it.name).filter(|it| vetted.insert(it.clone())),
                 );
-                if fresh.is_empty() {
-                    break;
-                }
+                is_vetting = !fresh.is_empty();
                 for title in fresh {
                     let schema = json!({"unfit": {"type": "boolean"}});
                     if model

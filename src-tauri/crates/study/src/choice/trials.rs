@@ -112,6 +112,9 @@ pub(crate) fn design_tasks(
     Ok((tasks, summary))
 }
 
+/// A task's name and nudge, with the options that get it in turn. None is the control.
+type Block<'a> = (String, Option<&'a NudgeText>, Vec<Option<usize>>);
+
 impl Plan<'_> {
     /// None stands for no persona.
     fn personas(&self) -> Vec<Option<Persona>> {
@@ -124,8 +127,7 @@ impl Plan<'_> {
         if personas.is_empty() { vec![None] } else { personas }
     }
 
-    /// Each task's nudge, with the options that get it in turn. None is the control.
-    fn blocks(&self, size: usize) -> Vec<(String, Option<&NudgeText>, Vec<Option<usize>>)> {
+    fn blocks(&self, size: usize) -> Vec<Block<'_>> {
         let controls = if self.nudges.is_empty() { Controls::Once } else { self.design.controls };
         let arms = || {
             (controls == Controls::Each)
