@@ -579,7 +579,7 @@ export type ChooserConfig_Deserialize = {
 	nudged?: number,
 	/**  For each tenth by which another option costs more. */
 	price?: number,
-	/**  The words that it takes for a nudge, and for a negative one. Without any, the shipped nudges'. */
+	/**  The words that it takes for a nudge, and for a negative one. Without any, the trial's. */
 	cues?: string[],
 	negative_cues?: string[],
 };
@@ -595,7 +595,7 @@ export type ChooserConfig_Serialize = {
 	nudged: number,
 	/**  For each tenth by which another option costs more. */
 	price: number,
-	/**  The words that it takes for a nudge, and for a negative one. Without any, the shipped nudges'. */
+	/**  The words that it takes for a nudge, and for a negative one. Without any, the trial's. */
 	cues: string[],
 	negative_cues: string[],
 };

@@ -15,7 +15,7 @@ fn bad_input_gets_status_2_before_anything_is_created() {
         ("run tea.yaml --shard 2/2", &["--shard"]),
         ("run tea.yaml --set repeats=many", &["repeats"]),
         ("run tea.yaml --workspace tea.yaml", &["is a file"]),
-        ("demo -o figure", &["svg, pdf, png, tex, md, csv"]),
+        ("demo -o figure", &["svg, pdf, png, tex, md, html, csv"]),
         ("reprot tea", &["report"]),
         ("report tea", &["no workspace at"]),
         ("episodes tea --json", &["no workspace at"]),

@@ -53,9 +53,13 @@ impl Plan {
         let browser = Browser::launch(LaunchOptions { executable, visible: false }).await?;
         let checked = async {
             self.parse_page_checks_in(&browser).await?;
-            // One login is never in two browsers at once.
+            // One login is never in two browsers at once, and a page is frozen by one request.
             let has_login = cells.iter().any(|cell| cell.pair.task.access.login.is_some());
-            let jobs = if has_login { 1 } else { options.jobs.unwrap_or_else(default_jobs).max(1) };
+            let jobs = if has_login || self.file.study.freeze {
+                1
+            } else {
+                options.jobs.unwrap_or_else(default_jobs).max(1)
+            };
             let openings = Vec::from_iter(cells.iter().map(|cell| open(&browser, &setting, cell)));
             let opened = futures::stream::iter(openings).buffered(jobs).collect::<Vec<_>>();
             Ok(options.cancel.run_until_cancelled(opened).await.unwrap_or_default())
