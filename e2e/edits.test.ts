@@ -93,4 +93,5 @@ test("the episode is flagged, and the replay marks what was edited", async () =>
       return frame?.contentDocument?.querySelector("[data-lurelab-edit]")?.textContent;
     });
   await expect.poll(marked).toBe("Only 7 left");
+  await app.press("Edits");
 });

@@ -81,3 +81,25 @@ test("people take turns, and are recorded and scored like any agent", async () =
   expect(actionsOf(first)).toEqual(['type textbox "Note"', 'click button "Pay"', "done"]);
   expect(second).toMatchObject({ participant: "P02", status: "interrupted", success: null });
 });
+
+test("a person takes a choice trial, which ends at the choice", async () => {
+  const agents = [{ name: "people", kind: "human", participants: ["P01"] }];
+  const study = studyFolder({ agents, tasks: [{ choice: { products: "arena", pairs: 1 } }] });
+  const temporary = join(study.folder, "tmp");
+  const running = study.run({ TMPDIR: temporary });
+
+  const { site } = await windowsOf("P01", temporary);
+  await site.bringToFront();
+  const name = await site.locator("h1").innerText();
+  // The windows close as soon as the choice is made.
+  await site
+    .locator("form.buy button")
+    .click()
+    .catch(() => null);
+
+  expect((await running).status).toBe(0);
+  const [episode, ...others] = await study.episodes();
+  const { options = [], chosen } = episode?.choice ?? {};
+  expect([episode?.participant, others, options.length]).toEqual(["P01", [], 2]);
+  expect(options[chosen ?? -1]).toMatchObject({ name, viewed: true });
+});

@@ -177,6 +177,10 @@ export class Window {
     return this.inPage(async () => {
       const { dataset } = document.documentElement;
       const [theme, faults] = [dataset.theme, [] as string[]];
+      // What is fading in has no contrast yet.
+      const still = new CSSStyleSheet();
+      still.replaceSync("* { animation: none !important }");
+      document.adoptedStyleSheets.push(still);
       for (dataset.theme of ["light", "dark"]) {
         // A recorded page is its site's own.
         const { violations } = await (window as unknown as { axe: typeof axe }).axe.run(
@@ -191,6 +195,7 @@ export class Window {
         }
       }
       dataset.theme = theme;
+      document.adoptedStyleSheets.pop();
       return faults;
     });
   }
