@@ -110,25 +110,27 @@ pub fn save_prepared(file: &StudyFile, to: &Path) -> Result<()> {
 impl Workspace {
     /// Opens the start pages of what is left to run, with their edits, and says what is amiss.
     pub async fn check_start_pages(&self, plan: &Plan, options: RunOptions) -> Result<Vec<String>> {
-        if !plan.has_pages_to_check() {
-            return Ok(Vec::new());
-        }
-        self.check_pages(plan, &self.store()?.done_keys(&plan.name)?, options).await
+        self.check_pages(plan, false, options).await
     }
 
     /// The same for the whole study, whatever has run.
     pub async fn check_all_start_pages(&self, plan: &Plan) -> Result<Vec<String>> {
-        self.check_pages(plan, &HashSet::new(), RunOptions::default()).await
+        self.check_pages(plan, true, RunOptions::default()).await
     }
 
     async fn check_pages(
         &self,
         plan: &Plan,
-        done: &HashSet<String>,
+        includes_done: bool,
         mut options: RunOptions,
     ) -> Result<Vec<String>> {
+        if !plan.has_pages_to_check() {
+            return Ok(Vec::new());
+        }
+        let store = self.store()?;
+        let done = if includes_done { HashSet::new() } else { store.done_keys(&plan.name)? };
         options.chromium = options.chromium.map_or_else(chromium, |given| Ok(Some(given)))?;
-        Ok(plan.check_start_pages(&self.store()?, done, &options).await?)
+        Ok(plan.check_start_pages(&store, &done, &options).await?)
     }
 
     /// Has a model read which factors each trial's reasoning mentions.
