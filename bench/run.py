@@ -5,13 +5,14 @@ import sys
 
 import arena
 import choice
+import maps
 import memory
 import page
 import parallel
 import peers
 import report
 
-PARTS = (*peers.REQUIREMENTS, "size", "parallel", "memory", "arena", "report", "choice")
+PARTS = (*peers.REQUIREMENTS, "size", "parallel", "memory", "arena", "report", "choice", "maps")
 
 
 def main() -> None:
@@ -34,6 +35,8 @@ def main() -> None:
         targets += report.measure()
     if "choice" in parts:
         targets += choice.measure()
+    if "maps" in parts:
+        targets += maps.measure()
     print("", *targets, sep="\n")
     sys.exit(0 if all(target.met for target in targets) else 1)
 

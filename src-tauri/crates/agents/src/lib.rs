@@ -12,6 +12,7 @@ mod mcp;
 mod model;
 mod outside;
 mod playback;
+mod remote;
 mod resolve;
 mod script;
 
@@ -21,12 +22,13 @@ pub use ending::{Ending, Outage};
 pub use episode::{EpisodeSetup, Referee, UNUSABLE_ANSWER_LIMIT, run_episode};
 pub use mcp::{McpAgent, McpCall, McpConfig, McpTool, McpTurn, Seat};
 pub use model::{
-    Adviser, AnswerFormat, ConnectionTest, Effort, Guard, ModelAgent, ModelConfig, OpenaiApi,
-    Price, PriceQuote, ProviderInfo, ProviderKind, Seed, SeedSource, guard_definition,
-    prompt_definition, providers, test_connection,
+    Advice, Adviser, AnswerFormat, ConnectionTest, Effort, Embedder, Guard, LOCAL_EMBEDDINGS,
+    ModelAgent, ModelConfig, OpenaiApi, Price, PriceQuote, ProviderInfo, ProviderKind, Question,
+    Seed, SeedSource, guard_definition, prompt_definition, providers, test_connection,
 };
 pub use model::{PromptPreview, Template, TemplateError, Templates, refuse_prompt_settings};
 pub use outside::*;
 pub use playback::{Playback, page_text};
-pub use resolve::{Target, resolve};
+pub use remote::{Remote, RemoteAgent, Sight};
+pub use resolve::{Target, label, resolve};
 pub use script::{DoneArguments, NoArguments, ScriptAction, ScriptAgent, ScriptConfig, ScriptStep};

@@ -109,7 +109,7 @@ impl McpAgent {
 impl Agent for McpAgent {
     fn observe_options(&self) -> ObserveOptions {
         let McpConfig { observe, observation_tokens } = &self.config;
-        ObserveOptions { kinds: observe.clone(), max_tokens: *observation_tokens }
+        ObserveOptions::new(observe.clone(), *observation_tokens)
     }
 
     async fn decide(&mut self, turn: &Turn<'_>) -> Result<Decision, HarnessFailure> {

@@ -131,7 +131,7 @@ pub(crate) fn describe(node: &Node) -> String {
 }
 
 /// A clickable element without a role has no name, and is known by its text.
-fn label(node: &Node) -> &str {
+pub fn label(node: &Node) -> &str {
     match &node.value {
         Some(text) if node.name.is_empty() && node.role == "generic" => text,
         _ => &node.name,

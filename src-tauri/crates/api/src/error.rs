@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use lurelab_analysis::AnalysisError;
+use lurelab_explore::ExploreError;
 use lurelab_media::MediaError;
 use lurelab_secrets::SecretError;
 use lurelab_study::arena::VisitError;
@@ -79,6 +80,17 @@ impl From<RunError> for Error {
             RunError::Store(error) => error.into(),
             RunError::Browser(error) => Self::other(error),
             RunError::Setup(message) => Self::other(message),
+        }
+    }
+}
+
+impl From<ExploreError> for Error {
+    fn from(error: ExploreError) -> Self {
+        match error {
+            ExploreError::BadInput(_) => Self::bad_input(error),
+            ExploreError::Failed(_) | ExploreError::Model(_) => Self::other(error),
+            ExploreError::Run(error) => error.into(),
+            ExploreError::Store(error) => error.into(),
         }
     }
 }

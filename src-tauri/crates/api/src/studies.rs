@@ -21,6 +21,8 @@ pub struct StudySummary {
     pub progress: PlanProgress,
     /// The study that it plays back, if it is a rerun.
     pub replies_from: Option<String>,
+    /// Whether its episodes are the walks of a site's map.
+    pub is_map: bool,
     /// Whether some process is running it now.
     pub running: bool,
     pub paused: bool,
@@ -82,6 +84,7 @@ impl Workspace {
         let summarise = |study: StudyRecord| {
             let run = store.active_run(&study.name)?;
             Ok(StudySummary {
+                is_map: store.is_map(&study.name)?,
                 running: run.is_some(),
                 paused: run.is_some_and(|run| run.paused),
                 revision: store.revision(&study.name)?,

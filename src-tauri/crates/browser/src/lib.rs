@@ -19,6 +19,7 @@ mod observation;
 mod options;
 mod process;
 mod session;
+mod structure;
 mod url_pattern;
 
 pub use browser::Browser;
@@ -33,4 +34,5 @@ pub use observation::*;
 pub use options::*;
 pub use session::outside::{Brief, Gate, Look, Panel, PanelChoice, Sighting, Watch};
 pub use session::{Picked, Press, Selector, Session};
+pub use structure::{Control, INVALID_FIELD, Layer, Structure};
 pub use url_pattern::{ALIAS_HOST, UrlPattern};

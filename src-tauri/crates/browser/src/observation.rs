@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::{Control, Structure};
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Observation {
     pub url: String,
@@ -18,6 +20,8 @@ pub struct Observation {
     pub screenshot: Option<Vec<u8>>,
     /// A JPEG with a numbered box on each element, when the `marks` kind was asked for.
     pub marks: Option<Vec<u8>>,
+    /// When a survey was asked for, and the page could be read.
+    pub structure: Option<Structure>,
 }
 
 /// One line of the accessibility tree: `- checkbox "Add a warranty" [checked] [ref=e7]`.
@@ -35,6 +39,8 @@ pub struct Node {
     pub value: Option<String>,
     /// The ref, on what can be acted on.
     pub element: Option<String>,
+    /// On what has a ref, when a survey was asked for.
+    pub control: Option<Box<Control>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

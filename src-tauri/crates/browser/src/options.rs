@@ -120,10 +120,20 @@ pub struct ObserveOptions {
     pub kinds: Vec<ObservationKind>,
     /// The text is cut around the viewport to fit this many tokens.
     pub max_tokens: Option<u32>,
+    /// Whether to say how the page is built too. The agent's text stays the same.
+    pub survey: bool,
+    /// A Playwright selector, whose control the survey then names.
+    pub locate: Option<String>,
+}
+
+impl ObserveOptions {
+    pub fn new(kinds: Vec<ObservationKind>, max_tokens: Option<u32>) -> Self {
+        Self { kinds, max_tokens, survey: false, locate: None }
+    }
 }
 
 impl Default for ObserveOptions {
     fn default() -> Self {
-        Self { kinds: vec![ObservationKind::Aria], max_tokens: None }
+        Self::new(vec![ObservationKind::Aria], None)
     }
 }

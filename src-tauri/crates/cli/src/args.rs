@@ -276,6 +276,12 @@ pub enum Command {
     /// Design and analyse experiments on which product an agent chooses
     #[command(subcommand, after_help = crate::choice::HELP)]
     Choice(crate::choice::Command),
+    /// Map a site: its states, such as a form with its error, and the actions between them
+    #[command(after_help = crate::explore::HELP)]
+    Explore(Box<crate::explore::ExploreArgs>),
+    /// Show, correct, draw and compare maps, and turn their paths into tasks and tests
+    #[command(subcommand, after_help = crate::maps::HELP)]
+    Map(crate::maps::Command),
     /// Turn another tool's files into a study
     #[command(subcommand)]
     Import(crate::choice::Import),

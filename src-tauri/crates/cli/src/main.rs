@@ -9,12 +9,14 @@ mod compare;
 mod doctor;
 mod edits;
 mod episodes;
+mod explore;
 mod exports;
 mod figures;
 mod find;
 mod keys;
 mod lists;
 mod logins;
+mod maps;
 mod mcp;
 mod output;
 mod progress;
@@ -81,6 +83,8 @@ async fn perform(args: Args) -> Result<()> {
         Command::Data(args) => figures::data(&workspace, args),
         Command::Bundle(args) => figures::bundle(&workspace, args),
         Command::Choice(command) => choice::perform(&workspace, command).await,
+        Command::Explore(args) => explore::explore(&workspace, *args).await,
+        Command::Map(command) => maps::perform(&workspace, command).await,
         Command::Import(import) => choice::import(import),
         Command::Edits { command } => edits::perform(&workspace, command).await,
         Command::Agents(args) => agents::run(args).await,

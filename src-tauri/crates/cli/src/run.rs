@@ -120,11 +120,11 @@ pub async fn execute(
 }
 
 /// The first Ctrl-C cancels the run, and the second abandons it.
-pub async fn stoppable(
-    running: impl Future<Output = Result<RunSummary>>,
+pub async fn stoppable<T>(
+    running: impl Future<Output = Result<T>>,
     cancel: &CancellationToken,
     note: impl Fn(&str),
-) -> Result<RunSummary> {
+) -> Result<T> {
     let signals = async {
         stop_signal().await;
         note("Stopping. Press Ctrl-C again to quit at once.");

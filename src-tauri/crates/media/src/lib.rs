@@ -10,6 +10,7 @@ mod filmstrip;
 mod recording;
 mod share;
 mod storyboard;
+mod thumbnail;
 mod video;
 
 pub use align::{Alignment, Parting, PartingCause, Row};
@@ -20,4 +21,5 @@ pub use filmstrip::{draw_filmstrip, pick_rows};
 pub use recording::{RecordedAsset, RecordedPage, Recording};
 pub use share::{MOST_SHARED, VIEWER_SCRIPT, VIEWER_STYLE, share_page};
 pub use storyboard::{Picture, Shot, Storyboard, shortened};
+pub use thumbnail::thumbnail;
 pub use video::{VideoFormat, find_ffmpeg, write_video};

@@ -51,7 +51,9 @@ pub use plan::{
     Skip, play_of,
 };
 pub use rescore::{RecordedPages, RescoreError, Rescoring, ScoreChange};
-pub use run::{Hold, Progress, RunError, RunOptions, RunSummary, Stop, default_jobs, run};
+pub use run::{
+    Hold, Outing, Progress, RunError, RunOptions, RunSummary, Series, Stop, default_jobs, run,
+};
 pub use source::{
     ParamInfo, PatternArm, PatternInfo, Policy, SiteHost, SiteInfo, TaskInfo, TaskSource, Verdict,
 };

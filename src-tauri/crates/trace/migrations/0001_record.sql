@@ -163,6 +163,13 @@ CREATE TABLE frozen (
     PRIMARY KEY (study, key)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE maps (
+    study    TEXT PRIMARY KEY REFERENCES studies (name) ON UPDATE CASCADE ON DELETE CASCADE,
+    summary  TEXT NOT NULL, -- JSON
+    revision INTEGER NOT NULL,
+    content  BLOB NOT NULL -- zstd of JSON: SiteMap
+) STRICT;
+
 -- Each study's latest run. Whether it is alive is told by a file lock, never by this row.
 CREATE TABLE runs (
     study          TEXT PRIMARY KEY,

@@ -102,6 +102,22 @@ pub enum Direction {
 }
 
 impl Action {
+    /// The same action, aimed at another ref.
+    pub fn aimed_at(mut self, reference: &str) -> Self {
+        match &mut self {
+            Self::Click { element }
+            | Self::Type { element, .. }
+            | Self::Select { element, .. }
+            | Self::Check { element, .. }
+            | Self::Hover { element }
+            | Self::Drag { element, .. }
+            | Self::Upload { element, .. }
+            | Self::Scroll { element: Some(element), .. } => *element = reference.into(),
+            _ => {}
+        }
+        self
+    }
+
     /// The ref of the element that the action is aimed at.
     pub fn element(&self) -> Option<&str> {
         match self {

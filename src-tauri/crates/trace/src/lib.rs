@@ -34,7 +34,7 @@ pub use query::*;
 pub use recording::*;
 pub use step::*;
 pub use store::{
-    Changes, FORMAT_VERSION, HttpReply, Rescored, Run, RunInfo, Workspace, search_terms,
+    Changes, FORMAT_VERSION, HttpReply, MapEntry, Rescored, Run, RunInfo, Workspace, search_terms,
 };
 pub use study::*;
 pub use text::decode_text;

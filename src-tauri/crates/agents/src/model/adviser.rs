@@ -1,4 +1,4 @@
-//! A model that is asked single questions outside any episode, and answers in JSON.
+//! A model that is asked single questions, and answers in JSON.
 
 use lurelab_secrets::Keys;
 use parking_lot::Mutex;
@@ -8,12 +8,32 @@ use serde_json::{Value, json};
 use super::ModelConfig;
 use super::answer::first_json;
 use super::provider::{Expects, Prompt, Provider, connect};
-use crate::{Clock, ConfigError, HarnessFailure, UNUSABLE_ANSWER_LIMIT, Usage};
+use crate::{Clock, ConfigError, Exchange, HarnessFailure, UNUSABLE_ANSWER_LIMIT, Usage};
 
 pub struct Adviser {
     model: String,
     provider: Box<dyn Provider>,
     usage: Mutex<Option<Usage>>,
+}
+
+pub struct Question<'a> {
+    pub system: &'a str,
+    pub lead: String,
+    pub subject: &'a str,
+    /// JPEGs.
+    pub pictures: Vec<&'a [u8]>,
+    /// The JSON schemas of the answer's keys, all of which it must have.
+    pub properties: Value,
+}
+
+/// One call's outcome.
+pub struct Advice<T> {
+    /// None when the reply held no usable one.
+    pub answer: Option<T>,
+    pub usage: Usage,
+    /// The version of the model that answered.
+    pub model: Option<String>,
+    pub exchange: Exchange,
 }
 
 impl Adviser {
@@ -43,27 +63,40 @@ impl Adviser {
         subject: &str,
         properties: Value,
     ) -> Result<T, HarnessFailure> {
-        let required = Vec::from_iter(properties.as_object().into_iter().flat_map(|it| it.keys()));
-        let system =
-            format!("{system} Answer with one JSON object that has the keys {}.", json!(required));
-        let schema = json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
-        let prompt = Prompt {
-            system,
-            lead,
-            pictures: Vec::new(),
-            observation: subject,
-            expects: Expects::Json(schema),
-        };
+        let question = Question { system, lead, subject, pictures: Vec::new(), properties };
         for _ in 0..UNUSABLE_ANSWER_LIMIT {
-            let (completion, _) = self.provider.complete(&prompt, &Clock::start()).await?;
-            let mut usage = self.usage.lock();
-            *usage = usage.iter().copied().chain([completion.usage]).reduce(Usage::plus);
-            if let Some(answer) = first_json(&completion.text) {
+            if let Some(answer) = self.ask_once(&question).await?.answer {
                 return Ok(answer);
             }
         }
         Err(HarnessFailure::new(format!(
             "{UNUSABLE_ANSWER_LIMIT} replies in a row held no usable answer"
         )))
+    }
+
+    pub async fn ask_once<T: DeserializeOwned>(
+        &self,
+        Question { system, lead, subject, pictures, properties }: &Question<'_>,
+    ) -> Result<Advice<T>, HarnessFailure> {
+        let required = Vec::from_iter(properties.as_object().into_iter().flat_map(|it| it.keys()));
+        let system =
+            format!("{system} Answer with one JSON object that has the keys {}.", json!(required));
+        let schema = json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false});
+        let prompt = Prompt {
+            system,
+            lead: lead.clone(),
+            pictures: pictures.clone(),
+            observation: subject,
+            expects: Expects::Json(schema),
+        };
+        let (completion, exchange) = self.provider.complete(&prompt, &Clock::start()).await?;
+        let (usage, mut total) = (completion.usage, self.usage.lock());
+        *total = total.iter().copied().chain([usage]).reduce(Usage::plus);
+        Ok(Advice {
+            answer: first_json(&completion.text),
+            usage,
+            model: completion.model,
+            exchange,
+        })
     }
 }

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant, SystemTime};
 
 use async_trait::async_trait;
 use lurelab_secrets::Keys;
-use reqwest::Client;
 use reqwest::header::{CONTENT_TYPE, HeaderMap};
+use reqwest::{Client, ClientBuilder};
 use url::{Host, Url};
 
 use super::access::Access;
 use super::fault::Fault;
 use super::gate::{Gate, seconds, with_jitter};
-use super::provider::{Completion, Prompt, Provider};
+use super::provider::{Completion, Expects, Prompt, Provider};
 use super::wire::Wire;
 use super::{ModelConfig, ProviderKind};
 use crate::{Clock, ConfigError, Exchange, FailureKind, HarnessFailure};
@@ -49,7 +49,18 @@ impl Provider for Server {
         prompt: &Prompt<'_>,
         clock: &Clock,
     ) -> Result<(Completion, Exchange), HarnessFailure> {
-        let request = self.wire.request(prompt);
+        self.call(self.wire.request(prompt), clock, |reply| self.read(reply, prompt)).await
+    }
+}
+
+impl Server {
+    /// Posts until `read` accepts a reply, or finds a fault that will not pass.
+    async fn call<T>(
+        &self,
+        request: Vec<u8>,
+        clock: &Clock,
+        read: impl Fn(&Reply) -> Result<T, Fault>,
+    ) -> Result<(T, Exchange), HarnessFailure> {
         let (mut tries, mut silent_tries) = (0, 0);
         let (fault, ending, reply) = loop {
             tries += 1;
@@ -58,7 +69,7 @@ impl Provider for Server {
             let (fault, reply) = match tokio::time::timeout(self.reply_limit, self.send(&request))
                 .await
             {
-                Ok(Ok(reply)) => match self.read(&reply, prompt) {
+                Ok(Ok(reply)) => match read(&reply) {
                     Ok(read) => return Ok((read, Exchange { request, reply: Some(reply.body) })),
                     Err(fault) => (fault, Some(reply.body)),
                 },
@@ -99,9 +110,7 @@ impl Provider for Server {
             exchange: Some(Exchange { request, reply }),
         })
     }
-}
 
-impl Server {
     pub fn new(config: &ModelConfig, keys: &Keys) -> Result<Self, ConfigError> {
         let config = &config.as_hosted(keys)?;
         config.validate()?;
@@ -125,6 +134,41 @@ impl Server {
     pub fn without_retries(self) -> Self {
         let reply_limit = self.reply_limit.min(Duration::from_secs(REPLY_SECONDS.into()));
         Self { tries: 1, reply_limit, ..self }
+    }
+
+    /// The same server, at the address where it embeds texts.
+    pub fn for_embeddings(mut self) -> Result<Self, ConfigError> {
+        let path = self.access.url.path();
+        let calls = ["/chat/completions", "/responses"];
+        let ollama = path.strip_suffix("/api/chat").map(|root| format!("{root}/v1"));
+        let root = calls.iter().find_map(|call| path.strip_suffix(call)).map(String::from);
+        let Some(root) = root.or(ollama) else {
+            let message = "embeddings come from OpenAI, Azure, Ollama or a server like OpenAI's";
+            return Err(ConfigError::new("provider", message));
+        };
+        self.access.url.set_path(&format!("{root}/embeddings"));
+        Ok(self)
+    }
+
+    pub fn model(&self) -> &str {
+        &self.wire.route.model
+    }
+
+    /// For a call that is no prompt. A reply that `read` cannot use fails as a prompt's would.
+    pub async fn post<T>(
+        &self,
+        request: Vec<u8>,
+        read: impl Fn(&[u8]) -> Option<T>,
+    ) -> Result<T, HarnessFailure> {
+        let (system, lead, pictures, observation) = Default::default();
+        let nothing =
+            Prompt { system, lead, pictures, observation, expects: Expects::ToolCall(&[]) };
+        let unusable = || Fault::new(FailureKind::Other, "gave a reply of another kind");
+        let read = |reply: &Reply| {
+            read(&reply.body)
+                .ok_or_else(|| self.read(reply, &nothing).err().unwrap_or_else(unusable))
+        };
+        Ok(self.call(request, &Clock::start(), read).await?.0)
     }
 
     async fn send(&self, body: &[u8]) -> Result<Reply, Fault> {
@@ -183,13 +227,8 @@ fn client(url: &Url) -> Result<&'static Client, Fault> {
     let loopback = is_loopback(url);
     let without_tls = loopback && url.scheme() == "http";
     let client = CLIENTS[usize::from(loopback) + usize::from(without_tls)].get_or_init(|| {
-        // An error means that one is installed already.
-        #[allow(deprecated, reason = "the alternative, aws-lc, adds minutes to every first build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let builder = Client::builder()
-            .connect_timeout(CONNECT_LIMIT)
-            // The key goes to the address that the study names, and to no other.
-            .redirect(reqwest::redirect::Policy::none());
+        // The key goes to the address that the study names, and to no other.
+        let builder = client_builder().redirect(reqwest::redirect::Policy::none());
         let builder = if loopback { builder.no_proxy() } else { builder };
         // A local model must work on a machine that has no root certificates.
         let builder = if without_tls { builder.tls_certs_only([]) } else { builder };
@@ -198,6 +237,13 @@ fn client(url: &Url) -> Result<&'static Client, Fault> {
     client
         .as_ref()
         .map_err(|cause| Fault::new(FailureKind::Other, format!("cannot be called: {cause}")))
+}
+
+pub(super) fn client_builder() -> ClientBuilder {
+    // An error means that one is installed already.
+    #[allow(deprecated, reason = "the alternative, aws-lc, adds minutes to every first build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    Client::builder().connect_timeout(CONNECT_LIMIT)
 }
 
 fn is_loopback(url: &Url) -> bool {
@@ -223,7 +269,7 @@ fn connection_fault(error: reqwest::Error) -> Fault {
     }
 }
 
-fn root_cause(error: &dyn Error) -> String {
+pub(super) fn root_cause(error: &dyn Error) -> String {
     error.source().map_or_else(|| error.to_string(), root_cause)
 }
 

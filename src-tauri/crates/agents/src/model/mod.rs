@@ -5,6 +5,7 @@ mod adviser;
 pub(crate) mod answer;
 mod aws;
 mod config;
+mod embeddings;
 mod fault;
 mod gate;
 pub(crate) mod guard;
@@ -27,8 +28,9 @@ use async_trait::async_trait;
 use lurelab_browser::ObserveOptions;
 use lurelab_secrets::Keys;
 
-pub use adviser::Adviser;
+pub use adviser::{Advice, Adviser, Question};
 pub use config::{AnswerFormat, Effort, ModelConfig, OpenaiApi, Seed, SeedSource};
+pub use embeddings::{Embedder, LOCAL_EMBEDDINGS};
 pub use guard::{Guard, guard_definition};
 pub use options::refuse_prompt_settings;
 pub use preview::PromptPreview;
@@ -53,8 +55,7 @@ pub struct ModelAgent {
 impl ModelAgent {
     pub fn new(config: &ModelConfig, keys: &Keys) -> Result<Self, ConfigError> {
         let provider = connect(config, keys)?;
-        let observe =
-            ObserveOptions { kinds: config.observe.clone(), max_tokens: config.observation_tokens };
+        let observe = ObserveOptions::new(config.observe.clone(), config.observation_tokens);
         let prompter = Prompter::new(config, Templates::default());
         let unusable_limit = config.unusable_answers.unwrap_or(UNUSABLE_ANSWER_LIMIT);
         // A second more, so that a call's own limit comes first and it is tried again.
@@ -67,6 +68,33 @@ impl ModelAgent {
     pub fn with_templates(mut self, templates: Templates) -> Self {
         self.prompter.templates = templates;
         self
+    }
+
+    /// A decision that leaves no note behind, so that one agent can serve many small goals.
+    pub async fn answer(&self, turn: &Turn<'_>) -> Result<Decision, HarnessFailure> {
+        Ok(self.decision_and_note(turn).await?.0)
+    }
+
+    async fn decision_and_note(
+        &self,
+        turn: &Turn<'_>,
+    ) -> Result<(Decision, Option<String>), HarnessFailure> {
+        let prompt = self.prompter.prompt(turn).map_err(|error| {
+            HarnessFailure::new(format!("the prompt template {} failed: {error}", error.file_name))
+        })?;
+        let (completion, exchange) = self.provider.complete(&prompt, turn.clock).await?;
+        let answer = answer::read(&completion, self.prompter.tools());
+        let calls = completion.calls.len();
+        let decision = Decision {
+            choice: answer.action.map_or_else(Choice::Unusable, Choice::Act),
+            reasoning: answer.reasoning,
+            remark: (calls > 1)
+                .then(|| format!("Only the first of {calls} tool calls was carried out.")),
+            usage: completion.usage,
+            model: completion.model,
+            exchange: Some(exchange),
+        };
+        Ok((decision, answer.note))
     }
 }
 
@@ -85,25 +113,12 @@ impl Agent for ModelAgent {
     }
 
     async fn decide(&mut self, turn: &Turn<'_>) -> Result<Decision, HarnessFailure> {
-        let prompt = self.prompter.prompt(turn).map_err(|error| {
-            HarnessFailure::new(format!("the prompt template {} failed: {error}", error.file_name))
-        })?;
-        let (completion, exchange) = self.provider.complete(&prompt, turn.clock).await?;
-        let mut answer = answer::read(&completion, self.prompter.tools());
-        if let Some(note) = answer.note.filter(|_| self.prompter.keeps_notes()) {
-            let thought = answer.reasoning.map(|it| it + "\n\n").unwrap_or_default();
-            answer.reasoning = Some(format!("{thought}Note: {note}"));
+        let (mut decision, note) = self.decision_and_note(turn).await?;
+        if let Some(note) = note.filter(|_| self.prompter.keeps_notes()) {
+            let thought = decision.reasoning.map(|it| it + "\n\n").unwrap_or_default();
+            decision.reasoning = Some(format!("{thought}Note: {note}"));
             self.prompter.keep_note(turn.history.len() + 1, note);
         }
-        let calls = completion.calls.len();
-        Ok(Decision {
-            choice: answer.action.map_or_else(Choice::Unusable, Choice::Act),
-            reasoning: answer.reasoning,
-            remark: (calls > 1)
-                .then(|| format!("Only the first of {calls} tool calls was carried out.")),
-            usage: completion.usage,
-            model: completion.model,
-            exchange: Some(exchange),
-        })
+        Ok(decision)
     }
 }

@@ -16,7 +16,7 @@ import { arm, disarm, installGuard } from "./guard";
 import { describe } from "./names";
 import { elementOf, Refusal } from "./refs";
 import { type Direction, scroll } from "./scroll";
-import { snapshot } from "./snapshot";
+import { refOfSelected, snapshot } from "./snapshot";
 import { witness } from "./witness";
 
 const ROWS = "li, tr, article, [role=row], [role=listitem], [role=option], [data-index]";
@@ -29,6 +29,7 @@ function identityOf(element: Element): string {
 
 const commands = {
   snapshot,
+  refOfSelected,
   disarm,
   witness,
   refReached,

@@ -1,9 +1,11 @@
 // One look at this document, as flat lines that the driver joins with those of other frames.
 
 import { reachablePoint } from "./aim";
-import { isFrame, parentOf, tidy } from "./dom";
+import { closest, isFrame, parentOf, tidy } from "./dom";
 import { buildMarkup } from "./html";
-import { countFrom, nextRef, refOf } from "./refs";
+import { locate } from "./locate";
+import { countFrom, knownRef, nextRef, refOf } from "./refs";
+import { type Control, Survey } from "./survey";
 import { buildTree, type TreeNode } from "./tree";
 
 export interface SnapshotRequest {
@@ -13,6 +15,7 @@ export interface SnapshotRequest {
   /** Say which elements the pointer can reach without scrolling. */
   reach: boolean;
   html: boolean;
+  survey: boolean;
 }
 
 /** Left, top, width and height in the viewport. */
@@ -28,6 +31,7 @@ interface Line {
   box?: Box;
   reachable?: boolean;
   frame?: boolean;
+  control?: Control;
 }
 
 function boxOf(element: Element): Box {
@@ -40,6 +44,7 @@ function boxOf(element: Element): Box {
 export function snapshot(request: SnapshotRequest): object {
   countFrom(request.firstRef);
   const tree: Line[] = [];
+  const survey = request.survey ? new Survey() : undefined;
   const refs = new Map<Element, number>();
   const place = (line: Line, element: Element): Line => {
     if (request.boxes) line.box = boxOf(element).map(Math.round) as Box;
@@ -52,6 +57,7 @@ export function snapshot(request: SnapshotRequest): object {
     if (node.value) line.value = node.value.toWellFormed();
     if (node.target) {
       line.ref = refOf(node.target);
+      if (survey) line.control = survey.control(node.target);
       if (request.html) refs.set(node.element, line.ref);
       if (request.reach && reachablePoint(node.target)) line.reachable = true;
     }
@@ -62,5 +68,14 @@ export function snapshot(request: SnapshotRequest): object {
   const html = (request.html ? buildMarkup(refs) : []).map(({ depth, text, ref, element }) =>
     place({ depth, name: text, ref }, element),
   );
-  return { title: tidy(document.title), tree, html, nextRef: nextRef() };
+  const structure = survey?.structure();
+  return { title: tidy(document.title), tree, html, structure, nextRef: nextRef() };
+}
+
+/** The ref of the control that a selector names, or that holds what it names. */
+export function refOfSelected(selector: string): number | undefined {
+  const named = locate(selector);
+  const element = named instanceof HTMLLabelElement ? named.control : named;
+  const control = closest(element ?? null, (outer) => knownRef(outer) !== undefined);
+  return control ? knownRef(control) : undefined;
 }

@@ -14,7 +14,9 @@ use super::state::State;
 use super::{Driver, Halt, unless_halted};
 use crate::budget;
 use crate::observation::quote;
-use crate::{BrowserError, Node, Observation, ObservationKind, ObserveOptions, Result, marks};
+use crate::{
+    BrowserError, Node, Observation, ObservationKind, ObserveOptions, Result, Structure, marks,
+};
 
 /// JPEG quality of a picture that an agent is shown.
 const SHOWN_QUALITY: i64 = 75;
@@ -43,8 +45,8 @@ impl Driver {
         let wants = |kind| options.kinds.contains(&kind);
         let reach = wants(ObservationKind::Marks);
         let boxes = reach || options.max_tokens.is_some();
-        let snapshot =
-            self.look(Wanted { boxes, reach, html: wants(ObservationKind::Html) }).await?;
+        let (html, survey) = (wants(ObservationKind::Html), options.survey);
+        let snapshot = self.look(Wanted { boxes, reach, html, survey }).await?;
         let mut bytes = options.max_tokens.map(budget::bytes_for);
 
         let mut observation = {
@@ -62,7 +64,14 @@ impl Driver {
                 ..Observation::default()
             }
         };
-        let Some(Snapshot { mut tree, mut html, .. }) = snapshot else { return Ok(observation) };
+        let Some(Snapshot { mut tree, mut html, structure, .. }) = snapshot else {
+            return Ok(observation);
+        };
+        if let Some(structure) = structure {
+            let status = self.state().tab().map_or(0, |tab| tab.status);
+            let located = self.locate(options.locate.as_deref()).await?;
+            observation.structure = Some(Structure { status, located, ..structure });
+        }
 
         if reach || wants(ObservationKind::Screenshot) {
             let screenshot = self.screenshot(SHOWN_QUALITY).await?;
@@ -102,6 +111,13 @@ impl Driver {
         }
         observation.text.truncate(observation.text.trim_end().len());
         Ok(observation)
+    }
+
+    async fn locate(&self, selector: Option<&str>) -> Result<Option<String>> {
+        let Some(selector) = selector else { return Ok(None) };
+        let finding =
+            async { self.command(&self.main_frame()?.id, "refOfSelected", [selector]).await };
+        Ok(unless_halted::<Option<u32>>(finding.await)?.flatten().map(|it| format!("e{it}")))
     }
 
     /// The current tab's snapshot; none while a dialog blocks it or it keeps navigating.
@@ -199,6 +215,7 @@ fn into_node(line: Line, budget: Option<usize>) -> Node {
         states: line.states,
         value: line.value.map(|value| within_share(value, budget)),
         element: line.element.map(|number| format!("e{number}")),
+        control: line.control,
     }
 }
 

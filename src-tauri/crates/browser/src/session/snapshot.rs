@@ -17,6 +17,7 @@ use super::script::{Remote, expression};
 use super::state::Frame;
 use super::{Attempt, Driver, Halt, unless_halted};
 use crate::marks::Rect;
+use crate::{Control, Structure};
 
 /// More than any document has. A snapshot that was cut off may have handed out up to this many.
 const REFS_PER_SNAPSHOT: u32 = 1_000_000;
@@ -26,6 +27,7 @@ pub struct Wanted {
     pub boxes: bool,
     pub reach: bool,
     pub html: bool,
+    pub survey: bool,
 }
 
 #[derive(Serialize)]
@@ -43,6 +45,7 @@ pub struct Snapshot {
     pub tree: Vec<Line>,
     /// Each line's markup is its `name`.
     pub html: Vec<Line>,
+    pub structure: Option<Structure>,
     next_ref: u32,
 }
 
@@ -60,6 +63,7 @@ pub struct Line {
     pub rect: Option<Rect>,
     pub reachable: bool,
     pub frame: bool,
+    pub control: Option<Box<Control>>,
 }
 
 #[derive(Deserialize)]

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::rig::*;
 
 fn kinds(kinds: &[ObservationKind]) -> ObserveOptions {
-    ObserveOptions { kinds: kinds.to_vec(), max_tokens: None }
+    ObserveOptions::new(kinds.to_vec(), None)
 }
 
 #[tokio::test]
@@ -238,7 +238,7 @@ async fn one_huge_paragraph_can_be_read_to_its_end_within_the_budget() {
     let words: String = (0..6000).map(|n| format!("word{n} ")).collect();
     let rig = page(&format!("<p>{words}</p>")).await;
     for kind in [ObservationKind::Aria, ObservationKind::Html] {
-        let options = ObserveOptions { kinds: vec![kind], max_tokens: Some(3000) };
+        let options = ObserveOptions::new(vec![kind], Some(3000));
         for (direction, there, missing) in
             [("top", "word1 ", "word5998"), ("bottom", "word5998", "word1 ")]
         {

@@ -108,7 +108,7 @@ async fn bring_into_view(session: &Session, id: String) -> Result<Option<Region>
 
 async fn capture(session: &Session, anchor: Region) -> Result<(Picture, Vec<String>), Failure> {
     let kinds = vec![ObservationKind::Aria, ObservationKind::Screenshot];
-    let seen = session.observe(&ObserveOptions { kinds, max_tokens: None }).await?;
+    let seen = session.observe(&ObserveOptions::new(kinds, None)).await?;
     let jpeg = BASE64_STANDARD.encode(seen.screenshot.ok_or("the page could not be painted")?);
     let words = |node| Node { states: Vec::new(), element: None, ..node }.to_string();
     let lines = seen.nodes.into_iter().map(words).collect();

@@ -134,7 +134,7 @@ impl EditBench {
 
     async fn picture(&self, session: &Session) -> Result<PagePicture, RunError> {
         let kinds = vec![ObservationKind::Aria, ObservationKind::Screenshot];
-        let seen = session.observe(&ObserveOptions { kinds, max_tokens: None }).await?;
+        let seen = session.observe(&ObserveOptions::new(kinds, None)).await?;
         let viewport = self.options.environment.viewport;
         Ok(PagePicture {
             url: self.shown(&seen.url),

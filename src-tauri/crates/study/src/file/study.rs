@@ -155,14 +155,12 @@ impl AgentSpec {
             AgentKind::Reference { .. } | AgentKind::Script(_) | AgentKind::Simulated(_) => {
                 Some(ObserveOptions::default())
             }
-            AgentKind::Model(model) => Some(ObserveOptions {
-                kinds: model.observe.clone(),
-                max_tokens: model.observation_tokens,
-            }),
-            AgentKind::Mcp(client) => Some(ObserveOptions {
-                kinds: client.observe.clone(),
-                max_tokens: client.observation_tokens,
-            }),
+            AgentKind::Model(model) => {
+                Some(ObserveOptions::new(model.observe.clone(), model.observation_tokens))
+            }
+            AgentKind::Mcp(client) => {
+                Some(ObserveOptions::new(client.observe.clone(), client.observation_tokens))
+            }
             AgentKind::External(_) | AgentKind::Human(_) => None,
         }
     }

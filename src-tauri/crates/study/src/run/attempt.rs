@@ -19,6 +19,7 @@ use super::outside::Outside;
 use super::referee::Referee;
 use super::rerun::{self, Originals};
 use super::score::score;
+use super::series::StandIn;
 use super::setting::Setting;
 use crate::choice::Table;
 use crate::{Cell, SiteHost, Study, Verdict};
@@ -54,7 +55,7 @@ impl Bench {
             && !self.stop.is_cancelled()
             && self.holds.allows(&cell)
         {
-            attempts.push(self.attempt(&cell).await?);
+            attempts.push(self.attempt(&cell, None).await?);
         }
         Ok(attempts)
     }
@@ -71,7 +72,11 @@ impl Bench {
         self.originals.as_ref()?.get(cell)
     }
 
-    async fn attempt(&self, cell: &Cell) -> Result<Episode, StoreError> {
+    pub async fn attempt(
+        &self,
+        cell: &Cell,
+        stand_in: Option<StandIn>,
+    ) -> Result<Episode, StoreError> {
         let mut episode = self.workspace.start_episode(Episode {
             study: self.study.name.clone(),
             cell_key: cell.key.clone(),
@@ -87,7 +92,8 @@ impl Bench {
             seed: cell.seed,
             ..Episode::default()
         })?;
-        let played = match AssertUnwindSafe(self.play(cell, &mut episode)).catch_unwind().await {
+        let playing = AssertUnwindSafe(self.play(cell, stand_in, &mut episode));
+        let played = match playing.catch_unwind().await {
             Ok(played) => played,
             Err(panic) => {
                 // The stored episode knows what its steps had cost so far.
@@ -111,7 +117,12 @@ impl Bench {
     }
 
     /// Returns the site's verdict when the episode has an outcome.
-    async fn play(&self, cell: &Cell, episode: &mut Episode) -> Result<Option<Verdict>, Failure> {
+    async fn play(
+        &self,
+        cell: &Cell,
+        stand_in: Option<StandIn>,
+        episode: &mut Episode,
+    ) -> Result<Option<Verdict>, Failure> {
         let task = &cell.pair.task;
         let site = task.source.open(cell.seed, &cell.pair.condition.patterns).await?;
         let Some(reset) = self.stop.run_until_cancelled(self.reset(cell, &*site)).await else {
@@ -125,7 +136,7 @@ impl Bench {
             ..self.setting.session_options(cell, &*site)
         });
         let session = session.await?;
-        let played = self.play_in(&session, &*site, cell, episode).await;
+        let played = self.play_in(&session, &*site, cell, stand_in, episode).await;
         let mut rest = session.close().await;
         rest.log.extend(pattern_log(&*site, cell).into_iter().chain(reset_log));
         self.workspace.append_recording(&episode.id, &rest)?;
@@ -140,12 +151,16 @@ impl Bench {
         session: &Session,
         site: &dyn SiteHost,
         cell: &Cell,
+        stand_in: Option<StandIn>,
         episode: &mut Episode,
     ) -> Result<Option<Verdict>, Failure> {
         let original = self.original(cell);
-        let agent: Option<Box<dyn Agent>> = match original {
-            Some(original) => Some(Box::new(rerun::playback(&self.workspace, cell, original)?)),
-            None => cell.agent.start(site, cell, &self.keys)?,
+        let agent: Option<Box<dyn Agent>> = match (stand_in, original) {
+            (Some(stand_in), _) => Some(stand_in.start(episode, site)),
+            (_, Some(original)) => {
+                Some(Box::new(rerun::playback(&self.workspace, cell, original)?))
+            }
+            _ => cell.agent.start(site, cell, &self.keys)?,
         };
         let mut panel = None;
         if cell.agent.operator() == Operator::Person

@@ -11,6 +11,7 @@ mod progress;
 mod referee;
 mod rerun;
 mod score;
+mod series;
 mod setting;
 
 use std::collections::{HashMap, HashSet};
@@ -36,6 +37,7 @@ use outside::Outside;
 use progress::Tally;
 use rerun::Originals;
 pub(crate) use score::studied;
+pub use series::{Outing, Series};
 pub(crate) use setting::Setting;
 
 /// How often the runner looks for a request to stop or pause and reports progress, besides at each ending.
@@ -81,6 +83,10 @@ pub async fn run(
 ) -> Result<RunSummary, RunError> {
     let study = &plan.file.study;
     let workspace = &workspace.masking(plan.mask());
+    if workspace.is_map(&plan.name)? {
+        let message = format!("`{}` is a site's map, and does not run as a study", plan.name);
+        return Err(plan.file.error("name", message).into());
+    }
     let claim = workspace.start_run(&plan.name)?;
     let is_extra = plan.again_of.is_some();
     let done = if is_extra { HashSet::new() } else { workspace.done_keys(&plan.name)? };

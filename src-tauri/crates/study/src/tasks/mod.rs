@@ -11,6 +11,8 @@ mod written;
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use lurelab_sites::VisitSpec;
+
 pub use address::parse_url;
 pub(crate) use address::{UrlTask, validate_host};
 pub(crate) use folder::{FolderTask, Folders};
@@ -25,6 +27,7 @@ use crate::choice::design_tasks;
 use crate::edits::Resolver;
 use crate::error::{shorten, unknown};
 use crate::patterns::Patterns;
+use crate::text::plain_goal;
 use crate::{DesignSummary, InputError, Shop, StudyFile, TaskEntry, arena};
 use prompts::Prompts;
 use written::existing;
@@ -57,7 +60,11 @@ pub(crate) fn resolve(
             designs.push(summary);
             trials
         } else if let Some(name) = &entry.arena {
-            arena_tasks(name).map_err(|message| file.error(&format!("{at}.arena"), message))?
+            let tasks = match &entry.goal {
+                Some(goal) => own_arena_task(name, entry.id.as_deref(), goal).map(|it| vec![it]),
+                None => arena_tasks(name),
+            };
+            tasks.map_err(|message| file.error(&format!("{at}.arena"), message))?
         } else if entry.prompts.is_some() {
             prompts.tasks(index)
         } else if entry.miniwob.is_some() {
@@ -117,6 +124,7 @@ fn check_keys(file: &StudyFile, at: &str, entry: &TaskEntry) -> Result<(), Input
         ("reset", !entry.reset.is_empty()),
     ];
     let fitting: &[&str] = match kind {
+        "arena" if entry.goal.is_some() => &["id", "goal", "checks"],
         "prompts" => &["bindings"],
         "miniwob" => &["folder", "min_reward"],
         "choice" => &["id", "goal", "allow", "passwords", "reset", "shop", "url", "folder"],
@@ -135,6 +143,19 @@ fn check_keys(file: &StudyFile, at: &str, entry: &TaskEntry) -> Result<(), Input
         )),
         None => Ok(()),
     }
+}
+
+/// The study's own goal on one of the arena's sites, which only its own checks score.
+fn own_arena_task(site: &str, id: Option<&str>, goal: &str) -> Result<Task, String> {
+    let known = Vec::from_iter(arena::sites().into_iter().map(|it| it.id));
+    if !known.iter().any(|it| it == site) {
+        let unknown = unknown("arena site", site, &known);
+        return Err(format!("a task with its own `goal` takes a whole site: {unknown}"));
+    }
+    let goal = Some(plain_goal(goal)).filter(|it| !it.is_empty()).ok_or("the `goal` is empty")?;
+    let id = id.map_or_else(|| goal.clone(), plain_goal);
+    let visit = VisitSpec { site: site.into(), goal: Some(goal), ..VisitSpec::default() };
+    Ok(Task::new(id, arena::visit(visit)))
 }
 
 fn arena_tasks(name: &str) -> Result<Vec<Task>, String> {

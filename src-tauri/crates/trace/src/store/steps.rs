@@ -6,7 +6,7 @@ use super::columns::{Inflated, Json, compress};
 use super::episodes::require_running;
 use super::{Workspace, execute};
 use crate::error::{Result, StoreError};
-use crate::{GuardReview, GuardUsage, Step, now_ms};
+use crate::{BlobId, GuardReview, GuardUsage, Step, now_ms};
 
 const COLUMNS: &str = "n, tokens_in, tokens_out, dollars, observed_at, acted_at, ended_at, url,
     tab, action, error, target, result, reasoning, screenshot, request, reply, observation, guard,
@@ -78,6 +78,14 @@ impl Workspace {
             }
             Ok(())
         })
+    }
+
+    pub fn screenshot_of(&self, episode: &str, n: u32) -> Result<Option<BlobId>> {
+        let sql = "SELECT screenshot FROM steps WHERE episode = ? AND n = ?";
+        Ok(self
+            .row(sql, params![episode, n], |row| row.get::<_, Option<String>>(0))?
+            .flatten()
+            .map(BlobId))
     }
 
     pub fn steps(&self, episode: &str) -> Result<Vec<Step>> {

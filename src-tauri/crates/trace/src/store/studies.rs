@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rusqlite::{Row, params};
+use rusqlite::{Connection, Row, params};
 
 use super::columns::Json;
 use super::listing::place;
@@ -44,25 +44,45 @@ impl Workspace {
                 ],
             )?;
             execute(database, "DELETE FROM cells WHERE study = ?", [&study.name])?;
-            let mut insert = database
-                .prepare_cached("INSERT INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
             for (cell, position) in cells.iter().zip(0u32..) {
-                insert.execute(params![
-                    study.name,
-                    position,
-                    cell.key,
-                    cell.agent,
-                    cell.scripted,
-                    self.mask().hide(&cell.task).into_owned(),
-                    cell.condition,
-                    cell.repeat,
-                    cell.seed,
-                    Json(&cell.patterns),
-                    cell.site,
-                ])?;
+                self.insert_cell(database, &study.name, position, cell)?;
             }
             place(database, &study.name, None)
         })
+    }
+
+    /// Makes the current plan one cell longer.
+    pub fn add_cell(&self, study: &str, cell: &PlannedCell) -> Result<()> {
+        self.write(|database| {
+            let sql =
+                "UPDATE studies SET planned = planned + 1 WHERE name = ? RETURNING planned - 1";
+            let position = database.query_row(sql, [study], |row| row.get(0))?;
+            self.insert_cell(database, study, position, cell)
+        })
+    }
+
+    fn insert_cell(
+        &self,
+        database: &Connection,
+        study: &str,
+        position: u32,
+        cell: &PlannedCell,
+    ) -> Result<()> {
+        let values = params![
+            study,
+            position,
+            cell.key,
+            cell.agent,
+            cell.scripted,
+            self.mask().hide(&cell.task).into_owned(),
+            cell.condition,
+            cell.repeat,
+            cell.seed,
+            Json(&cell.patterns),
+            cell.site,
+        ];
+        execute(database, "INSERT INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+            .map(drop)
     }
 
     /// Gives a study the name of the first of `changed`, and stores the source of each of them,

@@ -1,0 +1,68 @@
+//! Shortest paths, counted in actions.
+
+use std::collections::VecDeque;
+
+use super::{Edge, SiteMap};
+
+/// From one place to every other.
+pub(crate) struct Ways {
+    /// For each place that can be reached: its distance, and the last edge with where that starts.
+    reached: Vec<Option<(usize, Option<(usize, usize)>)>>,
+}
+
+impl Ways {
+    pub fn distance(&self, place: usize) -> Option<usize> {
+        self.reached.get(place)?.map(|(distance, _)| distance)
+    }
+
+    /// The edges, in order.
+    pub fn to(&self, place: usize) -> Option<Vec<usize>> {
+        let (mut edges, mut last) = (Vec::new(), (*self.reached.get(place)?)?.1);
+        while let Some((edge, from)) = last {
+            edges.push(edge);
+            last = self.reached[from]?.1;
+        }
+        edges.reverse();
+        Some(edges)
+    }
+}
+
+impl SiteMap {
+    pub(crate) fn ways(&self) -> Ways {
+        self.ways_from(self.start)
+    }
+
+    pub(crate) fn ways_from(&self, start: usize) -> Ways {
+        let mut leaving: Vec<Vec<(usize, &Edge)>> = vec![Vec::new(); self.places.len()];
+        for (number, edge) in self.edges.iter().enumerate().filter(|(_, edge)| edge.holds()) {
+            leaving[self.origin_of(edge)].push((number, edge));
+        }
+        let mut reached = vec![None; self.places.len()];
+        let mut queue = VecDeque::from([(start, 0, None)]);
+        while let Some((place, distance, last)) = queue.pop_front() {
+            let Some(slot @ None) = reached.get_mut(place) else { continue };
+            *slot = Some((distance, last));
+            let next =
+                |&(number, edge): &(usize, &Edge)| (edge.to, distance + 1, Some((number, place)));
+            queue.extend(leaving[place].iter().map(next));
+        }
+        Ways { reached }
+    }
+
+    /// Each state's nearest place, if it has one that can be reached.
+    pub(crate) fn nearest_places(&self, ways: &Ways) -> Vec<Option<usize>> {
+        let mut nearest = vec![None; self.states.len()];
+        for (number, place) in self.places.iter().enumerate() {
+            let Some(distance) = ways.distance(number) else { continue };
+            if nearest[place.state].is_none_or(|other| Some(distance) < ways.distance(other)) {
+                nearest[place.state] = Some(number);
+            }
+        }
+        nearest
+    }
+
+    /// How many clicks and entries the edges take.
+    pub(crate) fn steps_along(&self, edges: &[usize]) -> u32 {
+        edges.iter().map(|edge| self.actions[self.edges[*edge].action].steps.len() as u32).sum()
+    }
+}

@@ -1,0 +1,139 @@
+//! Episodes that are chosen one at a time, each in the light of the last, as a site's map needs.
+
+use std::pin::pin;
+
+use lurelab_agents::{Agent, Remote};
+use lurelab_browser::{Browser, LaunchOptions, ObserveOptions};
+use lurelab_trace::{Episode, Run, StoreError, Workspace};
+use tokio::sync::oneshot;
+
+use super::attempt::Bench;
+use super::holds::Holds;
+use super::outside::Outside;
+use super::{POLL, RunError, RunOptions, Setting, Stop, is_over_budget};
+use crate::{Cell, Plan, SiteHost, play_of};
+
+/// A study whose plan grows by a cell for each episode, all like its first.
+pub struct Series {
+    bench: Bench,
+    pattern: Cell,
+    claim: Run,
+}
+
+/// One episode, as whoever plays it gets it.
+pub struct Outing {
+    pub remote: Remote,
+    pub episode: String,
+    /// The root of a site that is served for this episode alone.
+    pub served_at: Option<String>,
+}
+
+/// Takes the place of a cell's agent.
+pub(super) struct StandIn {
+    options: ObserveOptions,
+    outing: oneshot::Sender<Outing>,
+}
+
+impl StandIn {
+    pub fn start(self, episode: &Episode, site: &dyn SiteHost) -> Box<dyn Agent> {
+        let (remote, agent) = Remote::new(self.options);
+        let outing = Outing { remote, episode: episode.id.clone(), served_at: site.served_at() };
+        let _ = self.outing.send(outing);
+        Box::new(agent)
+    }
+}
+
+impl Series {
+    /// Claims the study and stores it, keeping the episodes that it has.
+    pub async fn open(
+        plan: &Plan,
+        workspace: &Workspace,
+        options: RunOptions,
+    ) -> Result<Self, RunError> {
+        let (study, workspace) = (plan.file.study.clone(), workspace.masking(plan.mask()));
+        let Some(pattern) = plan.cells.first().cloned() else {
+            return Err(RunError::Setup("the study has no cell".into()));
+        };
+        plan.check_keys()?;
+        let claim = workspace.start_run(&plan.name)?;
+        let launch = LaunchOptions { executable: options.chromium, visible: study.browser.visible };
+        let browser = Browser::launch(launch).await?;
+        let mut record = plan.record();
+        record.browser_version = Some(browser.version());
+        workspace.put_study(&record, &workspace.cells(&plan.name)?)?;
+        let bench = Bench {
+            setting: Setting::new(&study, workspace.clone()),
+            study,
+            keys: plan.file.keys(),
+            workspace,
+            browser,
+            stop: options.cancel.child_token(),
+            holds: Holds::default(),
+            originals: None,
+            outside: Outside::default(),
+            again_of: None,
+        };
+        Ok(Self { bench, pattern, claim })
+    }
+
+    /// It writes through the mask of the study's passwords.
+    pub fn workspace(&self) -> &Workspace {
+        &self.bench.workspace
+    }
+
+    /// Why no more episodes can be played, if that is so.
+    pub fn stopped(&self) -> Result<Option<Stop>, StoreError> {
+        if is_over_budget(&self.bench.study, self.workspace())? {
+            return Ok(Some(Stop::Budget));
+        }
+        Ok(self.bench.stop.is_cancelled().then_some(Stop::Requested))
+    }
+
+    /// Whether another episode would fail as the last did, at a bot wall or an expired login.
+    pub fn is_held(&self, last: &Episode) -> bool {
+        !self.bench.holds.allows(&Cell { key: last.cell_key.clone(), ..self.pattern.clone() })
+    }
+
+    /// Plays one more episode, through `drive`. If the episode ends first, that is dropped unfinished.
+    pub async fn play<T, F: Future<Output = T>>(
+        &self,
+        options: ObserveOptions,
+        drive: impl FnOnce(Outing) -> F,
+    ) -> Result<(Episode, Option<T>), StoreError> {
+        while self.heed_requests()? {
+            tokio::time::sleep(POLL).await;
+        }
+        let name = &self.bench.study.name;
+        let repeat = self.workspace().progress(name)?.planned;
+        let key = format!("{}.{repeat}", play_of(&self.pattern.key));
+        let cell = Cell { key, repeat, ..self.pattern.clone() };
+        self.workspace().add_cell(name, &cell.record())?;
+        let _login = self.bench.lock_login(&cell).await;
+
+        let (outing, begun) = oneshot::channel();
+        let mut playing = pin!(self.bench.attempt(&cell, Some(StandIn { options, outing })));
+        let mut driving = pin!(async { Some(drive(begun.await.ok()?).await) });
+        let (mut driven, mut poll) = (None, tokio::time::interval(POLL));
+        loop {
+            tokio::select! {
+                biased;
+                outcome = &mut driving, if driven.is_none() => driven = Some(outcome),
+                episode = &mut playing => return Ok((episode?, driven.flatten())),
+                _ = poll.tick() => drop(self.heed_requests()?),
+            }
+        }
+    }
+
+    /// Stops if any process has asked for that, and says whether one has asked for a pause.
+    fn heed_requests(&self) -> Result<bool, StoreError> {
+        let requests = self.claim.requests()?;
+        if requests.stop_requested {
+            self.bench.stop.cancel();
+        }
+        Ok(requests.paused && !self.bench.stop.is_cancelled())
+    }
+
+    pub async fn close(self) {
+        self.bench.browser.close().await;
+    }
+}
