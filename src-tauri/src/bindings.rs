@@ -4,8 +4,8 @@ use specta_typescript::semantic::Configuration;
 use tauri_specta::{Builder, ErrorHandlingMode, collect_commands, collect_events};
 
 use crate::{
-    agents, choices, design, desktop, edits, episodes, live, prompts, replay, results, secrets,
-    settings, sites, studies,
+    agents, choices, design, desktop, edits, episodes, live, maps, prompts, replay, results,
+    secrets, settings, sites, studies,
 };
 
 pub fn commands() -> Builder<tauri::Wry> {
@@ -47,6 +47,19 @@ pub fn commands() -> Builder<tauri::Wry> {
             edits::pick_element,
             edits::preview_edit,
             edits::close_page,
+            maps::list_maps,
+            maps::explore,
+            maps::show_map,
+            maps::map_brief,
+            maps::thumbnail,
+            maps::map_path,
+            maps::edit_map,
+            maps::map_task,
+            maps::export_map,
+            maps::suggest_tests,
+            maps::compare_maps,
+            maps::title_question,
+            maps::answer_title,
             choices::shipped_personas,
             choices::import_abxlab,
             choices::prepare_choices,

@@ -10,6 +10,7 @@ mod desktop;
 mod edits;
 mod episodes;
 mod live;
+mod maps;
 mod prompts;
 mod replay;
 mod results;

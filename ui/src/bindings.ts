@@ -37,6 +37,20 @@ export const commands = {
 	pickElement: (x: number, y: number) => __TAURI_INVOKE<Picked_Serialize | null>("pick_element", { x, y }),
 	previewEdit: (draft: SavedEdit_Deserialize) => __TAURI_INVOKE<EditPreview_Serialize>("preview_edit", { draft }),
 	closePage: () => __TAURI_INVOKE<null>("close_page"),
+	listMaps: () => __TAURI_INVOKE<ListedMap_Serialize[]>("list_maps"),
+	explore: (request: MapRequest_Deserialize) => __TAURI_INVOKE<string>("explore", { request }),
+	showMap: (map: string) => __TAURI_INVOKE<MapView_Serialize>("show_map", { map }),
+	mapBrief: (map: string) => __TAURI_INVOKE<Brief_Serialize>("map_brief", { map }),
+	thumbnail: (seen: Moment) => __TAURI_INVOKE<string | null>("thumbnail", { seen }),
+	mapPath: (map: string, goal: Goal_Deserialize) => __TAURI_INVOKE<PathView>("map_path", { map, goal }),
+	editMap: (map: string, edit: MapEdit) => __TAURI_INVOKE<null>("edit_map", { map, edit }),
+	mapTask: (map: string, goal: Goal_Deserialize) => __TAURI_INVOKE<OpenedStudy_Serialize>("map_task", { map, goal }),
+	exportMap: (map: string, what: MapExport_Deserialize, to: string, replace: boolean) => __TAURI_INVOKE<Saved>("export_map", { map, what, to, replace }),
+	/**  Returns how many suggestions were dropped. The others are in the map. */
+	suggestTests: (map: string, agent: AgentSpec_Deserialize) => __TAURI_INVOKE<number>("suggest_tests", { map, agent }),
+	compareMaps: (before: string, after: string) => __TAURI_INVOKE<MapComparison_Serialize>("compare_maps", { before, after }),
+	titleQuestion: (map: string) => __TAURI_INVOKE<TitleQuestion | null>("title_question", { map }),
+	answerTitle: (map: string, title: string) => __TAURI_INVOKE<void>("answer_title", { map, title }),
 	shippedPersonas: () => __TAURI_INVOKE<{ [key in string]: Persona_Serialize }>("shipped_personas"),
 	importAbxlab: (path: string, overrides: string[]) => __TAURI_INVOKE<ImportedStudies_Serialize>("import_abxlab", { path, overrides }),
 	prepareChoices: (study: Study_Deserialize, dir: string, agent: AgentSpec_Deserialize, vetTitles: boolean) => __TAURI_INVOKE<Study_Serialize>("prepare_choices", { study, dir, agent, vetTitles }),
@@ -111,6 +125,28 @@ export const events = {
  *  As JSON it is flat: `{"name": "click", "ref": "e12"}`.
  */
 export type Action = Action_Serialize;
+
+export type ActionStatus = "none" | "success" | "failure";
+
+export type ActionView = ActionView_Serialize;
+
+export type ActionView_Deserialize = {
+	description: string,
+	status: ActionStatus,
+	/**  Why it was skipped, if it was. */
+	risk?: Risk | null,
+	/**  Why it failed, if it did. */
+	note?: string | null,
+};
+
+export type ActionView_Serialize = {
+	description: string,
+	status: ActionStatus,
+	/**  Why it was skipped, if it was. */
+	risk: Risk | null,
+	/**  Why it failed, if it did. */
+	note: string | null,
+};
 
 /**
  *  One action. `element` is a ref from the latest observation, such as `e12`.
@@ -397,6 +433,68 @@ export type BoundPrompt_Deserialize = {
 export type BoundPrompt_Serialize = {
 	prompt: Prompt,
 	binding: Binding | null,
+};
+
+export type Brief = Brief_Serialize;
+
+export type Brief_Deserialize = {
+	/**  An address, a bare domain, a folder, or `arena:SITE`. */
+	site?: string,
+	/**  The model that names states and proposes actions. Without one, every control is tried. */
+	agent?: AgentSpec_Deserialize | null,
+	/**  Another model for the titles and descriptions. */
+	title_agent?: AgentSpec_Deserialize | null,
+	/**  A provider's model that embeds the titles, or `off`. The local one, when left out. */
+	embeddings?: string | null,
+	/**  Said to the model in every prompt. */
+	guidance?: string,
+	/**  Whether a user name and password are given with each run. They are never stored. */
+	signs_in?: boolean,
+	/**  A saved login to start from. */
+	saved_login?: string | null,
+	/**  The destructive actions that may be tried. */
+	allow?: Risk[],
+	cookies?: Cookies,
+	confirms_titles?: boolean,
+	patterns?: PatternArm_Deserialize[],
+	/**  Saved edits, by name or by path. */
+	edits?: string[],
+	seed?: number | null,
+	dollars?: number | null,
+	/**  `KEY=VALUE` settings of its study. */
+	set?: string[],
+	/**  What its paths are relative to. */
+	dir?: string,
+};
+
+export type Brief_Serialize = {
+	/**  An address, a bare domain, a folder, or `arena:SITE`. */
+	site: string,
+	/**  The model that names states and proposes actions. Without one, every control is tried. */
+	agent: AgentSpec_Serialize | null,
+	/**  Another model for the titles and descriptions. */
+	title_agent: AgentSpec_Serialize | null,
+	/**  A provider's model that embeds the titles, or `off`. The local one, when left out. */
+	embeddings: string | null,
+	/**  Said to the model in every prompt. */
+	guidance: string,
+	/**  Whether a user name and password are given with each run. They are never stored. */
+	signs_in: boolean,
+	/**  A saved login to start from. */
+	saved_login: string | null,
+	/**  The destructive actions that may be tried. */
+	allow: Risk[],
+	cookies: Cookies,
+	confirms_titles: boolean,
+	patterns: PatternArm_Serialize[],
+	/**  Saved edits, by name or by path. */
+	edits: string[],
+	seed: number | null,
+	dollars: number | null,
+	/**  `KEY=VALUE` settings of its study. */
+	set: string[],
+	/**  What its paths are relative to. */
+	dir: string,
 };
 
 export type BrowserSettings = BrowserSettings_Serialize;
@@ -715,6 +813,11 @@ export type Controls =
 /**  One for each order of the options, which is all the different ones that there are. */
 "once" | "none";
 
+/**  How to answer a banner that asks about cookies. */
+export type Cookies = "accept" | "refuse" | 
+/**  Leave it, and map it like any dialog. */
+"keep";
+
 export type Correction = 
 /**  Bounds the chance of any false finding. */
 "holm" | 
@@ -746,6 +849,11 @@ export type CostEstimate_Serialize = {
 
 /**  The one attribute in which a pair was chosen to differ. */
 export type Coverage = "price" | "rating";
+
+export type Credentials = {
+	user: string,
+	password: string,
+};
 
 /**  What a design comes to. */
 export type DesignSummary = DesignSummary_Serialize;
@@ -796,6 +904,38 @@ export type DoneArguments_Deserialize = {
 
 export type DoneArguments_Serialize = {
 	answer: string | null,
+};
+
+export type EdgeView = EdgeView_Serialize;
+
+export type EdgeView_Deserialize = {
+	/**  Places in `states`, from 0. */
+	from: number,
+	to: number,
+	action: string,
+	/**  What the site said had worked. */
+	notice?: string | null,
+	/**  The action's first step. */
+	seen?: Moment | null,
+	/**  False once it has led elsewhere when played again. */
+	holds: boolean,
+	/**  The corners of its line, if it ends a shortest path. */
+	line: ([number, number])[],
+};
+
+export type EdgeView_Serialize = {
+	/**  Places in `states`, from 0. */
+	from: number,
+	to: number,
+	action: string,
+	/**  What the site said had worked. */
+	notice: string | null,
+	/**  The action's first step. */
+	seen: Moment | null,
+	/**  False once it has led elsewhere when played again. */
+	holds: boolean,
+	/**  The corners of its line, if it ends a shortest path. */
+	line: ([number, number])[],
 };
 
 /**  What came of one of an episode's edits. */
@@ -1342,6 +1482,45 @@ export type GalleryTask = {
 	summary: string,
 };
 
+/**  Where a path goes from the start: through these states in order, then along this edge. */
+export type Goal = Goal_Serialize;
+
+export type GoalSteps = GoalSteps_Serialize;
+
+export type GoalSteps_Deserialize = {
+	/**  A state's title, or what the site says when something has been done. */
+	goal: string,
+	is_outcome: boolean,
+	/**  The clicks and entries of the shortest known path in each map, if it has one. */
+	before?: number | null,
+	after?: number | null,
+};
+
+export type GoalSteps_Serialize = {
+	/**  A state's title, or what the site says when something has been done. */
+	goal: string,
+	is_outcome: boolean,
+	/**  The clicks and entries of the shortest known path in each map, if it has one. */
+	before: number | null,
+	after: number | null,
+};
+
+/**  Where a path goes from the start: through these states in order, then along this edge. */
+export type Goal_Deserialize = {
+	/**  Each by its id, its number from 1 or its title. */
+	through?: string[],
+	/**  Counted from 0. */
+	edge?: number | null,
+};
+
+/**  Where a path goes from the start: through these states in order, then along this edge. */
+export type Goal_Serialize = {
+	/**  Each by its id, its number from 1 or its title. */
+	through: string[],
+	/**  Counted from 0. */
+	edge: number | null,
+};
+
 /**  What a second model does about the pages that the agent is shown. */
 export type GuardMode = "off" | 
 /**  Its advice is added to the observation. */
@@ -1584,6 +1763,24 @@ export type ListedEdit_Serialize = {
 	file: string | null,
 };
 
+export type ListedMap = ListedMap_Serialize;
+
+export type ListedMap_Deserialize = {
+	name: string,
+	/**  Whether some process is exploring it now. */
+	running: boolean,
+	/**  Rises whenever it changes. */
+	revision: number,
+} & MapSummary_Deserialize;
+
+export type ListedMap_Serialize = {
+	name: string,
+	/**  Whether some process is exploring it now. */
+	running: boolean,
+	/**  Rises whenever it changes. */
+	revision: number,
+} & MapSummary_Serialize;
+
 export type LiveEpisode = LiveEpisode_Serialize;
 
 export type LiveEpisode_Deserialize = {
@@ -1738,6 +1935,143 @@ export type Look_Serialize = {
 	order: string[],
 };
 
+export type MapComparison = MapComparison_Serialize;
+
+export type MapComparison_Deserialize = {
+	/**  Titles of the states that only the second map has, */
+	added: string[],
+	/**  and that only the first has. */
+	removed: string[],
+	changed: StateChange[],
+	/**  Those whose steps differ most come first. */
+	goals: GoalSteps_Deserialize[],
+	warnings: string[],
+};
+
+export type MapComparison_Serialize = {
+	/**  Titles of the states that only the second map has, */
+	added: string[],
+	/**  and that only the first has. */
+	removed: string[],
+	changed: StateChange[],
+	/**  Those whose steps differ most come first. */
+	goals: GoalSteps_Serialize[],
+	warnings: string[],
+};
+
+export type MapEdit = { kind: "rename"; state: string; title: string } | { kind: "merge"; kept: string; gone: string } | 
+/**  `pages` count from 1. */
+{ kind: "split"; state: string; pages: number[] };
+
+export type MapEnding = 
+/**  Nothing is left to try. */
+"exhausted" | "limit" | "budget" | "stopped" | "failed";
+
+export type MapExport = MapExport_Serialize;
+
+export type MapExport_Deserialize = 
+/**  In the format of the file's extension. */
+{ kind: "map" } | 
+/**  With no goals, for the whole map. */
+{ kind: "tests"; goals: Goal_Deserialize[] } | 
+/**  The workspace's confirmed titles. The quarter for testing goes beside the file. */
+{ kind: "titles" };
+
+export type MapExport_Serialize = 
+/**  In the format of the file's extension. */
+{ kind: "map" } | 
+/**  With no goals, for the whole map. */
+{ kind: "tests"; goals: Goal_Serialize[] } | 
+/**  The workspace's confirmed titles. The quarter for testing goes beside the file. */
+{ kind: "titles" };
+
+/**  What a user asks to be explored. */
+export type MapRequest = MapRequest_Serialize;
+
+/**  What a user asks to be explored. */
+export type MapRequest_Deserialize = {
+	/**  A map of this name goes on. Without one, so does the latest of the same brief that was cut off. */
+	name?: string | null,
+	/**  None keeps the map's own. */
+	brief?: Brief_Deserialize | null,
+	/**  A `json` output to go on from, as a new map. */
+	restore?: string | null,
+	/**  How many actions to try. */
+	actions?: number | null,
+	credentials?: Credentials | null,
+};
+
+/**  What a user asks to be explored. */
+export type MapRequest_Serialize = {
+	/**  A map of this name goes on. Without one, so does the latest of the same brief that was cut off. */
+	name: string | null,
+	/**  None keeps the map's own. */
+	brief: Brief_Serialize | null,
+	/**  A `json` output to go on from, as a new map. */
+	restore: string | null,
+	/**  How many actions to try. */
+	actions: number | null,
+	credentials: Credentials | null,
+};
+
+export type MapSummary = MapSummary_Serialize;
+
+export type MapSummary_Deserialize = {
+	site?: string,
+	condition?: string | null,
+	/**  None when no model explored it. */
+	agent?: string | null,
+	signs_in?: boolean,
+	states?: number,
+	edges?: number,
+	tried?: number,
+	limit?: number | null,
+	untried?: number,
+	/**  Left untried because they look destructive. */
+	skipped?: number,
+	ending?: MapEnding | null,
+};
+
+export type MapSummary_Serialize = {
+	site: string,
+	condition: string | null,
+	/**  None when no model explored it. */
+	agent: string | null,
+	signs_in: boolean,
+	states: number,
+	edges: number,
+	tried: number,
+	limit: number | null,
+	untried: number,
+	/**  Left untried because they look destructive. */
+	skipped: number,
+	ending: MapEnding | null,
+};
+
+export type MapView = MapView_Serialize;
+
+export type MapView_Deserialize = {
+	summary: MapSummary_Deserialize,
+	states: StateView_Deserialize[],
+	edges: EdgeView_Deserialize[],
+	notes: string[],
+	cases: TestCase_Deserialize[],
+	/**  The width and height of the drawing, and of one state in it. */
+	size: [number, number],
+	card: [number, number],
+};
+
+export type MapView_Serialize = {
+	summary: MapSummary_Serialize,
+	states: StateView_Serialize[],
+	edges: EdgeView_Serialize[],
+	notes: string[],
+	cases: TestCase_Serialize[],
+	/**  The width and height of the drawing, and of one state in it. */
+	size: [number, number],
+	card: [number, number],
+};
+
 /**  What is behind a part of a figure, or a row of its table. */
 export type Mark = {
 	name: string,
@@ -1880,6 +2214,12 @@ export type ModelConfig_Serialize = {
 	/**  A call that takes longer is given up and tried again. */
 	reply_seconds: number | null,
 	price: Price_Serialize | null,
+};
+
+/**  A step of an episode. */
+export type Moment = {
+	episode: string,
+	step: number,
 };
 
 /**  A study as it must read in another file. */
@@ -2053,6 +2393,20 @@ export type PagePicture = {
 	text: string,
 };
 
+export type PageView = PageView_Serialize;
+
+export type PageView_Deserialize = {
+	address: string,
+	heading: string,
+	seen?: Moment | null,
+};
+
+export type PageView_Serialize = {
+	address: string,
+	heading: string,
+	seen: Moment | null,
+};
+
 export type PairingRule = 
 /**  Neighbours by price, which may overlap. */
 "sequential" | "random" | 
@@ -2099,6 +2453,13 @@ export type PasswordEntry_Serialize = {
 	/**  The variable that holds it, unless `value` does. */
 	name: string,
 	value: string | null,
+};
+
+export type PathView = {
+	/**  Counted from 0. */
+	edges: number[],
+	/**  Its clicks and entries. */
+	steps: number,
 };
 
 export type PatternArm = PatternArm_Serialize;
@@ -2745,6 +3106,10 @@ export type ReviewedPrompt_Serialize = {
 	confirmed: boolean,
 };
 
+export type Risk = "pay" | 
+/**  Or cancel, close or overwrite something, a password included. */
+"delete" | "send" | "logout";
+
 export type Row = {
 	/**  For each episode, the index of its step here, or None where it has none. */
 	steps: (number | null)[],
@@ -3105,6 +3470,55 @@ export type Stack = {
 	patterns: string[],
 };
 
+export type StateChange = {
+	title: string,
+	/**  Controls, at an address that both maps have seen. */
+	gained: string[],
+	lost: string[],
+	/**  Whether it is built so differently that only its address or title matches. */
+	is_rebuilt: boolean,
+};
+
+export type StateKind = "page" | "dialog" | "error";
+
+export type StateView = StateView_Serialize;
+
+export type StateView_Deserialize = {
+	id: string,
+	title: string,
+	kind: StateKind,
+	/**  Its path, with a star where its pages' paths differ. */
+	shape: string,
+	/**  What a model says that it is for. */
+	purpose?: string | null,
+	/**  The clicks and entries of its shortest path. None if no known path holds. */
+	steps?: number | null,
+	/**  The step whose screenshot shows it. */
+	seen?: Moment | null,
+	pages: PageView_Deserialize[],
+	/**  Those that have made no edge. */
+	other_actions: ActionView_Deserialize[],
+	corner: [number, number],
+};
+
+export type StateView_Serialize = {
+	id: string,
+	title: string,
+	kind: StateKind,
+	/**  Its path, with a star where its pages' paths differ. */
+	shape: string,
+	/**  What a model says that it is for. */
+	purpose: string | null,
+	/**  The clicks and entries of its shortest path. None if no known path holds. */
+	steps: number | null,
+	/**  The step whose screenshot shows it. */
+	seen: Moment | null,
+	pages: PageView_Serialize[],
+	/**  Those that have made no edge. */
+	other_actions: ActionView_Serialize[],
+	corner: [number, number],
+};
+
 export type Status = "running" | "finished" | "step_limit" | "time_limit" | 
 /**  The agent kept giving unusable answers. */
 "agent_error" | 
@@ -3223,6 +3637,8 @@ export type StudySummary_Deserialize = {
 	progress: PlanProgress,
 	/**  The study that it plays back, if it is a rerun. */
 	replies_from?: string | null,
+	/**  Whether its episodes are the walks of a site's map. */
+	is_map: boolean,
 	/**  Whether some process is running it now. */
 	running: boolean,
 	paused: boolean,
@@ -3239,6 +3655,8 @@ export type StudySummary_Serialize = {
 	progress: PlanProgress,
 	/**  The study that it plays back, if it is a rerun. */
 	replies_from: string | null,
+	/**  Whether its episodes are the walks of a site's map. */
+	is_map: boolean,
 	/**  Whether some process is running it now. */
 	running: boolean,
 	paused: boolean,
@@ -3473,11 +3891,37 @@ export type TaskInfo = {
 	params: ParamInfo[],
 };
 
+export type TestCase = TestCase_Serialize;
+
+export type TestCase_Deserialize = {
+	title: string,
+	/**  What should be so at the end, in the model's words. */
+	expects: string,
+	goal: Goal_Deserialize,
+	/**  The model that suggested it. */
+	by: string,
+};
+
+export type TestCase_Serialize = {
+	title: string,
+	/**  What should be so at the end, in the model's words. */
+	expects: string,
+	goal: Goal_Serialize,
+	/**  The model that suggested it. */
+	by: string,
+};
+
 /**  How the launcher shows a study's conditions. */
 export type Ticks = {
 	choice: PatternChoice,
 	/**  What stacking the ticked patterns gives, or would give. */
 	stacks: Stack[],
+};
+
+/**  A title that an exploration waits to have confirmed. */
+export type TitleQuestion = {
+	proposed: string,
+	address: string,
 };
 
 /**  What to try. It runs on seed 0, as the gallery's pictures do. */

@@ -3,6 +3,7 @@ import { Failure, Loading } from "../components/States";
 import { DraftScreen } from "../design/DraftScreen";
 import { Home } from "../home/Home";
 import { useStored } from "../lib/stored";
+import { MapScreen } from "../maps/MapScreen";
 import { Settings } from "../settings/Settings";
 import { Sites } from "../sites/Sites";
 import { Boundary } from "./Boundary";
@@ -51,6 +52,7 @@ function Screen({ current }: { current: Route }) {
   if (current.screen === "draft") return <DraftScreen key={current.draft} id={current.draft} />;
   if (current.screen === "study") {
     const study = studies.find(({ name }) => name === current.study);
+    if (study?.is_map) return <MapScreen key={study.name} study={study} route={current} />;
     if (study) return <StudyScreen key={study.name} study={study} route={current} />;
   }
   return <Home />;

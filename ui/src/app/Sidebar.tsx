@@ -3,6 +3,7 @@ import {
   FlaskConical,
   FolderOpen,
   Globe,
+  Network,
   Pause,
   PencilLine,
   Plus,
@@ -22,7 +23,9 @@ import { useStudies } from "./queries";
 import { type Route, route, showStudy } from "./route";
 
 export function Sidebar({ current }: { current: Route }) {
-  const studies = useStudies().data;
+  const all = useStudies().data;
+  const studies = all?.filter((study) => !study.is_map);
+  const maps = all?.filter((study) => study.is_map) ?? [];
   const drafts = useNewDrafts();
   return (
     <nav className="sidebar" aria-label="Lurelab">
@@ -55,6 +58,23 @@ export function Sidebar({ current }: { current: Route }) {
           />
         ))}
         {studies?.length === 0 && drafts.length === 0 && <p>No studies yet</p>}
+        {maps.length > 0 && (
+          <div className="row sidebar-heading">
+            <h2>Maps</h2>
+          </div>
+        )}
+        {maps.map(({ name, running }) => (
+          <Item
+            key={name}
+            current={current.screen === "study" && current.study === name}
+            onClick={() => showStudy(name, "results")}
+          >
+            {running ? <Spinner /> : <Network aria-hidden />}
+            <span className="grow truncate" title={name}>
+              {name}
+            </span>
+          </Item>
+        ))}
       </div>
       <Item current={false} onClick={() => perform("palette")}>
         <Search aria-hidden />

@@ -25,6 +25,7 @@ export function WindowActions() {
   useAction("agents", () => route.set({ screen: "agents" }));
   useAction("sites", () => route.set({ screen: "sites" }));
   useAction("edits", () => route.set({ screen: "sites", tab: "edits" }));
+  useAction("maps", () => route.set({ screen: "sites", tab: "maps" }));
   useAction("importAbxlab", () => setOpen("import"));
   useAction("settings", () => route.set({ screen: "settings" }));
   useAction("sidebar", () => sidebarShown.set(!sidebarShown.get()));

@@ -51,6 +51,7 @@ const MENUS: Record<string, Entry[]> = {
     "agents",
     "sites",
     "edits",
+    "maps",
     LINE,
     "sidebar",
     "theme",

@@ -18,7 +18,7 @@ export interface StudyRoute {
 export type Route =
   | { screen: "home" }
   | { screen: "agents"; agent?: string }
-  | { screen: "sites"; tab?: "edits" }
+  | { screen: "sites"; tab?: "edits" | "maps" }
   | { screen: "settings" }
   | { screen: "draft"; draft: string }
   | StudyRoute;

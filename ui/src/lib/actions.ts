@@ -54,6 +54,7 @@ const GROUPS = {
     agents: { label: "Agents" },
     sites: { label: "Sites" },
     edits: { label: "Edits" },
+    maps: { label: "Maps of sites" },
     settings: { label: "Settings", keys: "Mod+," },
     sidebar: { label: "Show or hide the sidebar", keys: "Mod+B" },
     theme: { label: "Switch between light and dark" },

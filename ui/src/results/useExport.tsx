@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { commands, type ResultsExport, type StudySummary } from "../bindings";
+import { commands, type ResultsExport, type Saved, type StudySummary } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { OpenExport } from "../components/OpenExport";
@@ -10,9 +10,12 @@ import { usePool } from "./usePool";
 
 export function useExport(study: StudySummary, what: ResultsExport) {
   const { names } = usePool(study);
+  return useSaving((to, replace) => commands.exportResults(names, what, to, replace));
+}
+
+export function useSaving(save: (to: string, replace: boolean) => Promise<Saved>) {
   const { data, error, isPending, mutate, reset } = useMutation({
-    mutationFn: ({ to, replace }: { to: string; replace: boolean }) =>
-      commands.exportResults(names, what, to, replace),
+    mutationFn: ({ to, replace }: { to: string; replace: boolean }) => save(to, replace),
   });
   return {
     saved: data,
@@ -28,7 +31,7 @@ interface ExportFormProps {
   description: string;
   /** Said when something would be replaced. */
   inTheWay: string;
-  job: ReturnType<typeof useExport>;
+  job: ReturnType<typeof useSaving>;
   path: string;
   onClose: () => void;
   children: ReactNode;

@@ -8,6 +8,7 @@ import { Segmented, Select, TextInput } from "../components/Form";
 import { Empty, ErrorNotice, Failure, Loading } from "../components/States";
 import { Edits } from "../edits/Edits";
 import { count } from "../lib/format";
+import { Maps } from "../maps/Maps";
 import { applyFilter, NO_FILTER } from "./filter";
 import { PatternCard } from "./PatternCard";
 import { SiteHeading } from "./SiteHeading";
@@ -17,10 +18,14 @@ import "./Sites.css";
 const TABS = [
   ["patterns", "Patterns"],
   ["edits", "Edits"],
+  ["maps", "Maps"],
 ] as const;
 
-export function Sites({ tab }: { tab: "edits" | undefined }) {
+type Tab = (typeof TABS)[number][0];
+
+export function Sites({ tab }: { tab: "edits" | "maps" | undefined }) {
   if (!tab) return <Patterns />;
+  if (tab === "maps") return <Maps heading={<Heading tab={tab} />} />;
   return (
     <>
       <header className="row screen-header">
@@ -31,9 +36,9 @@ export function Sites({ tab }: { tab: "edits" | undefined }) {
   );
 }
 
-function Heading({ tab }: { tab: "patterns" | "edits" }) {
-  const show = (next: string) =>
-    route.set({ screen: "sites", tab: next === "edits" ? next : undefined });
+function Heading({ tab }: { tab: Tab }) {
+  const show = (next: Tab) =>
+    route.set({ screen: "sites", tab: next === "patterns" ? undefined : next });
   return (
     <>
       <h1>Sites</h1>

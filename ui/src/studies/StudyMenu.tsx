@@ -41,7 +41,7 @@ export function StudyMenu({ study }: { study: StudySummary }) {
         <ActionItem id="delete" />
       </Menu>
       {open === "rescore" && <RescoreDialog name={name} onClose={close} />}
-      {open === "rename" && <RenameDialog old={name} onClose={close} />}
+      {open === "rename" && <RenameDialog study={study} onClose={close} />}
       {open === "delete" && <DeleteDialog study={study} onClose={close} />}
     </>
   );
@@ -53,7 +53,8 @@ async function duplicate(study: string) {
   route.set({ screen: "draft", draft: id });
 }
 
-function RenameDialog({ old, onClose }: { old: string; onClose: () => void }) {
+export function RenameDialog({ study, onClose }: { study: StudySummary; onClose: () => void }) {
+  const old = study.name;
   const [name, setName] = useState(old);
   const refresh = useRefreshRuns();
   const rename = useMutation({
@@ -67,8 +68,8 @@ function RenameDialog({ old, onClose }: { old: string; onClose: () => void }) {
   });
   return (
     <Dialog
-      title="Rename the study"
-      description="Its episodes go with it. If it has a file, change the name there too: under the old one, the file starts a new study."
+      title={`Rename the ${study.is_map ? "map" : "study"}`}
+      description={`Its episodes go with it.${study.is_map ? "" : " If it has a file, change the name there too: under the old one, the file starts a new study."}`}
       onClose={onClose}
       onSubmit={() => rename.mutate()}
       actions={
@@ -85,7 +86,7 @@ function RenameDialog({ old, onClose }: { old: string; onClose: () => void }) {
   );
 }
 
-function DeleteDialog({ study, onClose }: { study: StudySummary; onClose: () => void }) {
+export function DeleteDialog({ study, onClose }: { study: StudySummary; onClose: () => void }) {
   const refresh = useRefreshRuns();
   const remove = useMutation({
     mutationFn: async () => {
@@ -100,7 +101,7 @@ function DeleteDialog({ study, onClose }: { study: StudySummary; onClose: () => 
   return (
     <Dialog
       title={`Delete “${study.name}”?`}
-      description={`Its ${count(study.progress.done, "finished episode")} and every other attempt go for good, with their replays, tags and notes. A study file stays.`}
+      description={`Its ${count(study.progress.done, "finished episode")} and every other attempt go for good, with their replays, tags and notes. ${study.is_map ? "So does the map." : "A study file stays."}`}
       onClose={onClose}
       onSubmit={() => remove.mutate()}
       actions={

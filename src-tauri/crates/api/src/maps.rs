@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use lurelab_analysis::drawing::{pdf, png};
 use lurelab_explore::{
-    self as explore, Brief, Comparison, Credentials, Ending, Exploration, Goal, MapSummary,
+    self as explore, Brief, Credentials, Exploration, Goal, MapComparison, MapEnding, MapSummary,
     MapView, Moment, Output, SiteMap, TITLES_FILE, TestCase, Watcher,
 };
 use lurelab_study::{AgentSpec, RunOptions, StudyFile, read_text, unknown_name};
@@ -97,7 +97,8 @@ impl Workspace {
         let maps = self.maps()?;
         let name = name.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty());
         let is_cut_off = |it: &&ListedMap| {
-            !it.running && !matches!(it.summary.ending, Some(Ending::Limit | Ending::Exhausted))
+            !it.running
+                && !matches!(it.summary.ending, Some(MapEnding::Limit | MapEnding::Exhausted))
         };
         let is_meant = |it: &&ListedMap| {
             self.map(&it.name).is_ok_and(|map| {
@@ -191,7 +192,7 @@ impl Workspace {
         Ok((cases, dropped))
     }
 
-    pub fn compare_maps(&self, before: &str, after: &str) -> Result<Comparison> {
+    pub fn compare_maps(&self, before: &str, after: &str) -> Result<MapComparison> {
         Ok(explore::compare(&self.map(before)?, &self.map(after)?))
     }
 

@@ -5,7 +5,7 @@ use std::io::BufRead;
 use async_trait::async_trait;
 use lurelab_api::analysis::counted;
 use lurelab_api::explore::{
-    Brief, Cookies, Credentials, Ending, MapSummary, Output, Risk, Watcher,
+    Brief, Cookies, Credentials, MapEnding, MapSummary, Output, Risk, Watcher,
 };
 use lurelab_api::study::{PatternArm, find_agent};
 use lurelab_api::trace::Arm;
@@ -182,8 +182,8 @@ pub async fn explore(workspace: &Workspace, args: ExploreArgs) -> Result<()> {
     };
     output::note(&format!("{name}: {}{cost}", progress(&summary)));
     match summary.ending {
-        Some(Ending::Stopped) => Err(Error::other("stopped: run the same command to go on")),
-        Some(Ending::Budget) => {
+        Some(MapEnding::Stopped) => Err(Error::other("stopped: run the same command to go on")),
+        Some(MapEnding::Budget) => {
             Err(Error::other("stopped at the budget: raise --dollars to go on"))
         }
         _ => Ok(()),
@@ -192,7 +192,7 @@ pub async fn explore(workspace: &Workspace, args: ExploreArgs) -> Result<()> {
 
 pub fn progress(map: &MapSummary) -> String {
     let left = match map.untried {
-        _ if map.ending == Some(Ending::Exhausted) => "Nothing is left to try".into(),
+        _ if map.ending == Some(MapEnding::Exhausted) => "Nothing is left to try".into(),
         left => format!("{left} left to try"),
     };
     let skipped = match map.skipped {

@@ -15,7 +15,8 @@ struct Listed {
 }
 
 pub fn studies(workspace: &Workspace, json: bool) -> Result<()> {
-    let studies = workspace.studies()?;
+    let mut studies = workspace.studies()?;
+    studies.retain(|study| !study.is_map);
     if studies.is_empty() {
         let lack = if workspace.exists() { "no study in" } else { "no workspace at" };
         let dir = workspace.dir().display();

@@ -7,10 +7,10 @@ use specta::Type;
 
 use crate::identity::{Look, reads_alike};
 use crate::step::wording;
-use crate::{Ending, SiteMap};
+use crate::{MapEnding, SiteMap};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
-pub struct Comparison {
+pub struct MapComparison {
     /// Titles of the states that only the second map has,
     pub added: Vec<String>,
     /// and that only the first has.
@@ -41,7 +41,7 @@ pub struct GoalSteps {
     pub after: Option<u32>,
 }
 
-pub fn compare(before: &SiteMap, after: &SiteMap) -> Comparison {
+pub fn compare(before: &SiteMap, after: &SiteMap) -> MapComparison {
     let pairs = pair_states(before, after);
     let [steps_before, steps_after] = [before, after].map(steps_to_states);
     let title = |map: &SiteMap, state: usize| map.states[state].title.clone();
@@ -84,8 +84,8 @@ pub fn compare(before: &SiteMap, after: &SiteMap) -> Comparison {
     };
     let unfinished = [("first", before), ("second", after)]
         .into_iter()
-        .filter(|it| it.1.ending != Some(Ending::Exhausted));
-    Comparison {
+        .filter(|it| it.1.ending != Some(MapEnding::Exhausted));
+    MapComparison {
         added: (0..after.states.len())
             .filter(|it| !pairs.contains_key(it))
             .map(|it| title(after, it))

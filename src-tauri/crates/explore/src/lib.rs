@@ -22,11 +22,11 @@ mod view;
 mod walk;
 
 pub use brief::{Brief, Cookies, Credentials};
-pub use compare::{Comparison, GoalSteps, StateChange, compare};
+pub use compare::{GoalSteps, MapComparison, StateChange, compare};
 pub use drawing::draw;
 pub use error::{ExploreError, Result};
 pub use formats::{Output, restore};
-pub use map::{Ending, MapSummary, Moment, SiteMap, TestCase};
+pub use map::{MapEnding, MapSummary, Moment, SiteMap, TestCase};
 pub use paths::{Goal, PathView, playwright_tests, suggest_tests, task_study};
 pub use risk::Risk;
 pub use run::{Exploration, Watcher, explore};

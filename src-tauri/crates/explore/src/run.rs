@@ -10,10 +10,10 @@ use lurelab_trace::{Status as EpisodeStatus, Workspace};
 use crate::brief::model_of;
 use crate::error::{ExploreError, Result, bad_input};
 use crate::guide::Guide;
-use crate::map::Status;
+use crate::map::ActionStatus;
 use crate::step::{PASSWORD, USER};
 use crate::walk::{Manner, walk};
-use crate::{Brief, Cookies, Credentials, Ending, SiteMap};
+use crate::{Brief, Cookies, Credentials, MapEnding, SiteMap};
 
 /// After this many walks in a row that add nothing, another would not either.
 const MOST_IDLE_WALKS: u32 = 3;
@@ -21,7 +21,7 @@ const MOST_IDLE_WALKS: u32 = 3;
 /// Whoever follows an exploration.
 #[async_trait]
 pub trait Watcher: Send + Sync {
-    /// Called once the map is in the workspace.
+    /// Called once the map is in the workspace, and its site has answered.
     fn begun(&self) {}
 
     fn tell(&self, news: &str);
@@ -51,6 +51,7 @@ pub(crate) struct Explorer<'a> {
     /// Whether the trying is over, and the paths are being played once more.
     pub is_checking: bool,
     pub has_asked_about_banner: bool,
+    pub has_begun: bool,
     name: String,
 }
 
@@ -77,11 +78,11 @@ pub async fn explore(
         naming.iter().flat_map(|it| &it.observe).filter(|it| **it == ObservationKind::Screenshot),
     );
     kinds.extend((!kinds.contains(&ObservationKind::Html)).then_some(ObservationKind::Aria));
-    let embedder = match naming {
-        Some(model) => embedder(&map.brief, model, &keys, watcher).await?,
+    let embedder = match naming.cloned() {
+        Some(model) => embedder(&mut map, &model, &keys, watcher).await?,
         None => None,
     };
-    if actions.is_some() || matches!(map.ending, Some(Ending::Limit | Ending::Exhausted)) {
+    if actions.is_some() || matches!(map.ending, Some(MapEnding::Limit | MapEnding::Exhausted)) {
         (map.limit, map.asked) = (actions.map(|more| map.tried.saturating_add(more)), actions);
     }
     map.ending = None;
@@ -106,13 +107,14 @@ pub async fn explore(
         manner,
         is_checking,
         has_asked_about_banner,
+        has_begun: false,
         name,
     };
     let ending = explorer.run(&series).await;
-    explorer.map.ending = Some(*ending.as_ref().unwrap_or(&Ending::Failed));
+    explorer.map.ending = Some(*ending.as_ref().unwrap_or(&MapEnding::Failed));
     let saved = explorer.save();
     series.close().await;
-    if is_new && explorer.map.states.is_empty() {
+    if is_new && !explorer.has_begun {
         explorer.workspace.delete_study(&explorer.name)?;
     }
     ending.and(saved).map(|()| explorer.map)
@@ -136,19 +138,19 @@ fn credentials_for(
 
 /// A name that is no agent's is a model at the provider of the one that gives the titles.
 async fn embedder(
-    brief: &Brief,
+    map: &mut SiteMap,
     naming: &ModelConfig,
     keys: &Keys,
     watcher: &dyn Watcher,
 ) -> Result<Option<Embedder>> {
-    match brief.embeddings.as_deref().map(str::trim) {
+    match map.brief.embeddings.clone().as_deref().map(str::trim) {
         Some("off") => Ok(None),
         None | Some("" | "local") => {
             let local = Embedder::local(|| {
                 watcher.tell(&format!("Downloading {LOCAL_EMBEDDINGS} (91 MB), once"))
             })
             .await;
-            let warn = |failure| watcher.tell(&format!("Only equal titles will merge: {failure}"));
+            let warn = |failure| map.note(format!("Only equal titles were merged: {failure}"));
             Ok(local.map_err(warn).ok())
         }
         Some(name) => {
@@ -163,15 +165,14 @@ async fn embedder(
 }
 
 impl Explorer<'_> {
-    async fn run(&mut self, series: &Series) -> Result<Ending> {
+    async fn run(&mut self, series: &Series) -> Result<MapEnding> {
         self.embed_titles().await?;
         self.save()?;
-        self.watcher.begun();
         let mut idle = 0;
         loop {
             match series.stopped()? {
-                Some(Stop::Budget) => return Ok(Ending::Budget),
-                Some(_) => return Ok(Ending::Stopped),
+                Some(Stop::Budget) => return Ok(MapEnding::Budget),
+                Some(_) => return Ok(MapEnding::Stopped),
                 None => {}
             }
             let (before, options) = (self.progress(), self.manner.options.clone());
@@ -179,10 +180,10 @@ impl Explorer<'_> {
             if walked.transpose()? == Some(false) {
                 let is_cut_short = self.map.limit.is_some_and(|it| self.map.tried >= it)
                     && !self.map.open_actions().is_empty();
-                return Ok(if is_cut_short { Ending::Limit } else { Ending::Exhausted });
+                return Ok(if is_cut_short { MapEnding::Limit } else { MapEnding::Exhausted });
             }
             idle = if self.progress() == before { idle + 1 } else { 0 };
-            let is_hopeless = self.map.states.is_empty() || series.is_held(&episode);
+            let is_hopeless = !self.has_begun || series.is_held(&episode);
             if idle == MOST_IDLE_WALKS
                 || episode.status == EpisodeStatus::HarnessError && is_hopeless
             {
@@ -226,7 +227,7 @@ impl Explorer<'_> {
         self.map.save(&self.workspace, &self.name)
     }
 
-    pub fn count_try(&mut self, action: usize, status: Status) {
+    pub fn count_try(&mut self, action: usize, status: ActionStatus) {
         self.map.tried += 1;
         let action = &mut self.map.actions[action];
         (action.status, action.turn) = (status, self.map.tried);

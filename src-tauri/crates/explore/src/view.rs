@@ -7,7 +7,7 @@ use serde_json::Value;
 use specta::Type;
 
 use crate::layout::CARD;
-use crate::map::{Action, Status};
+use crate::map::{Action, ActionStatus};
 use crate::step::shorten;
 use crate::{MapSummary, Moment, Risk, SiteMap, TestCase};
 
@@ -62,7 +62,7 @@ pub struct PageView {
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct ActionView {
     pub description: String,
-    pub status: Status,
+    pub status: ActionStatus,
     /// Why it was skipped, if it was.
     pub risk: Option<Risk>,
     /// Why it failed, if it did.
@@ -98,7 +98,7 @@ impl SiteMap {
             .actions
             .iter()
             .zip(&listed)
-            .filter(|(it, listed)| **listed && it.status != Status::Success)
+            .filter(|(it, listed)| **listed && it.status != ActionStatus::Success)
         {
             let Action { description, status, note, .. } = action.clone();
             let risk = action.risk.filter(|_| self.is_skipped(action));

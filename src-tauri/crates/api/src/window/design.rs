@@ -48,6 +48,13 @@ pub struct OpenedStudy {
     pub reading: Reading,
 }
 
+/// As a draft that has no file yet.
+impl From<StudyFile> for OpenedStudy {
+    fn from(StudyFile { study, dir, .. }: StudyFile) -> Self {
+        Self { dir: dir.display().to_string(), path: None, text: None, reading: Reading::of(study) }
+    }
+}
+
 /// What some YAML says.
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Reading {
@@ -190,9 +197,7 @@ impl Workbench {
 
     /// A study's design under a name of its own, to edit and run.
     pub fn duplicate_study(&self, name: &str) -> Result<OpenedStudy> {
-        let StudyFile { study, dir, .. } = self.workspace().duplicate_study(name, None)?;
-        let (dir, reading) = (dir.display().to_string(), Reading::of(study));
-        Ok(OpenedStudy { dir, path: None, text: None, reading })
+        Ok(self.workspace().duplicate_study(name, None)?.into())
     }
 
     /// While `text` still says the same as `study`, a mistake is given with its line there.

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use lurelab_analysis::counted;
+use lurelab_explore::MapEnding;
 use lurelab_trace::{PlanProgress, RunInfo, now_ms};
 use serde::Serialize;
 use specta::Type;
 
 use super::Workbench;
-use crate::Result;
+use crate::{ListedMap, Result};
 
 const POLL: Duration = Duration::from_secs(1);
 
@@ -54,10 +55,25 @@ impl Workbench {
             // A run that failed to start, or that ran one episode again, left the plan alone.
             if store.study(&study).is_ok_and(|it| (started_at..=now_ms()).contains(&it.updated_at))
             {
-                endings.push(describe(store.progress(&study)?, study));
+                let map = workspace.maps()?.into_iter().find(|map| map.name == study);
+                endings.push(match map {
+                    Some(map) => describe_map(map),
+                    None => describe(store.progress(&study)?, study),
+                });
             }
         }
         Ok(endings)
+    }
+}
+
+fn describe_map(ListedMap { name: study, summary, .. }: ListedMap) -> RunEnding {
+    let complete = matches!(summary.ending, Some(MapEnding::Exhausted | MapEnding::Limit));
+    let title = format!("{study} has {}", if complete { "been mapped" } else { "stopped early" });
+    RunEnding {
+        study,
+        complete,
+        title,
+        text: format!("{} found", counted(summary.states, "state")),
     }
 }
 

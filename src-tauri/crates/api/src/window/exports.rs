@@ -136,7 +136,7 @@ impl Workbench {
         Ok(file.parent().filter(|_| folder).unwrap_or(file).display().to_string())
     }
 
-    fn export_folder(&self) -> PathBuf {
+    pub(super) fn export_folder(&self) -> PathBuf {
         let exports = self.0.exports.lock();
         // The next export belongs beside a bundle, and not in it.
         let folder = |last: &PathBuf| {

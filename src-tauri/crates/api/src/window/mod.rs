@@ -6,6 +6,7 @@ mod editing;
 mod endings;
 mod exports;
 mod live;
+mod maps;
 mod paths;
 mod prompts;
 mod runs;
@@ -26,6 +27,7 @@ pub use exports::{ExportStatus, ResultsExport};
 pub use live::{LiveEpisode, LiveStudy, RunState};
 use lurelab_study::EditBench;
 use lurelab_study::arena::Visits;
+pub use maps::{MapExport, TitleQuestion};
 use parking_lot::Mutex;
 pub use paths::{Saved, study_path, suggest_study_path};
 pub(crate) use paths::{file_stem, first_free, numbered};
@@ -51,6 +53,8 @@ struct Shared {
     visits: OnceCell<Visits>,
     /// What the editor of edits has open.
     page: tokio::sync::Mutex<Option<EditBench>>,
+    /// By the name of the map whose exploration waits for the answer.
+    titles: Mutex<HashMap<String, maps::Asking>>,
     /// Tells the browser in which the user is signing in whether to save the login.
     signing_in: Mutex<Option<oneshot::Sender<bool>>>,
 }
@@ -64,6 +68,7 @@ impl Workbench {
             exports: Mutex::default(),
             visits: OnceCell::new(),
             page: tokio::sync::Mutex::default(),
+            titles: Mutex::default(),
             signing_in: Mutex::default(),
         }))
     }

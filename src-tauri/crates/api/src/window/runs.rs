@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lurelab_study::{AgentSpec, Plan, RunOptions, RunSummary, Study, StudyFile};
+use lurelab_study::{AgentSpec, Plan, RunOptions, Study, StudyFile};
 use lurelab_trace::now_ms;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -23,7 +23,17 @@ enum Stage {
     Starting,
     /// The study is in the workspace.
     Running,
-    Ended(Result<RunSummary>),
+    /// With what the run had to say that the workspace does not hold.
+    Ended(Result<Vec<String>>),
+}
+
+#[derive(Clone)]
+pub(super) struct Announcer(watch::Sender<Stage>);
+
+impl Announcer {
+    pub fn begun(&self) {
+        self.0.send_replace(Stage::Running);
+    }
 }
 
 impl OwnRun {
@@ -35,10 +45,7 @@ impl OwnRun {
     /// What the run had to say at its end that the workspace does not hold.
     pub fn remarks(&self) -> Vec<String> {
         match &*self.stage.borrow() {
-            Stage::Ended(Ok(summary)) => {
-                let holds = summary.holds.iter().map(ToString::to_string);
-                holds.chain(summary.warnings.iter().cloned()).collect()
-            }
+            Stage::Ended(Ok(remarks)) => remarks.clone(),
             Stage::Ended(Err(error)) => vec![error.message.clone()],
             Stage::Starting | Stage::Running => Vec::new(),
         }
@@ -155,25 +162,38 @@ impl Workbench {
     }
 
     async fn start(&self, plan: Plan, jobs: Option<u32>) -> Result<String> {
-        let (name, cancel) = (plan.name.clone(), CancellationToken::new());
+        let (name, workspace, cancel) =
+            (plan.name.clone(), self.workspace(), CancellationToken::new());
+        let options = RunOptions {
+            jobs: jobs.map(|n| n as usize),
+            cancel: cancel.clone(),
+            ..Default::default()
+        };
+        let running = |announcer: Announcer| async move {
+            let summary = workspace.run(&plan, options, |_| announcer.begun()).await?;
+            Ok(summary.holds.iter().map(ToString::to_string).chain(summary.warnings).collect())
+        };
+        self.launch(name, jobs, cancel, running).await
+    }
+
+    /// Returns the name once the run has begun, or the error that kept it from that.
+    pub(super) async fn launch<F: Future<Output = Result<Vec<String>>> + Send + 'static>(
+        &self,
+        name: String,
+        jobs: Option<u32>,
+        cancel: CancellationToken,
+        run: impl FnOnce(Announcer) -> F,
+    ) -> Result<String> {
         let (announce, mut stage) = watch::channel(Stage::Starting);
         {
             let mut runs = self.0.runs.lock();
             if runs.get(&name).is_some_and(OwnRun::is_under_way) {
                 return Err(Error::bad_input(format!("`{name}` is running: stop it first")));
             }
-            runs.insert(
-                name.clone(),
-                OwnRun { jobs, cancel: cancel.clone(), stage: stage.clone() },
-            );
+            runs.insert(name.clone(), OwnRun { jobs, cancel, stage: stage.clone() });
         }
-        let workspace = self.workspace();
-        let options = RunOptions { jobs: jobs.map(|n| n as usize), cancel, ..Default::default() };
-        tokio::spawn(async move {
-            let on_progress = |_| drop(announce.send_replace(Stage::Running));
-            let ending = workspace.run(&plan, options, on_progress).await;
-            announce.send_replace(Stage::Ended(ending));
-        });
+        let running = run(Announcer(announce.clone()));
+        tokio::spawn(async move { announce.send_replace(Stage::Ended(running.await)) });
 
         let begun = stage.wait_for(|stage| !matches!(stage, Stage::Starting)).await;
         match begun.map(|stage| stage.clone()) {

@@ -18,7 +18,7 @@ const SAYS_ERROR =
   /\b(invalid|incorrect|wrong|is required|not valid|failed|do(es)? not match|try again)\b|^error\b/i;
 const SAYS_SUCCESS = /\b(thank|success|saved|added|welcome)/i;
 const SAYS_EMPTY =
-  /\b(is|are) (still |currently )?empty\b|^(no|0) (\w+ ){0,2}(yet|found|results|items|matches)\b|^nothing\b|\b(found|saved|added) nothing\b|^empty\b/i;
+  /\b(is|are) (still |currently )?empty\b|^(no|0) (\w+ ){0,2}(yet|found|results|items|matches)\b|^0 [a-z]+$|^nothing\b|\b(found|saved|added) nothing\b|^empty\b/i;
 const NO_MESSAGE = "a, button, input, select, textarea, label, form, main, body";
 
 function isRed(colour: string): boolean {

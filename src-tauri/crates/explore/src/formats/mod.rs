@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use specta::Type;
 
 use crate::identity::Sections;
-use crate::map::{Action, Edge, Place, SiteMap, Status};
+use crate::map::{Action, ActionStatus, Edge, Place, SiteMap};
 use crate::step::Step;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -95,7 +95,7 @@ impl SiteMap {
         let action = |number: usize, edge: Option<(usize, Edge)>| {
             let action = &self.actions[number];
             let whole = |it: f64| if it.fract() == 0.0 { json!(it as i64) } else { json!(it) };
-            let done = if action.status == Status::None { &[][..] } else { &action.steps };
+            let done = if action.status == ActionStatus::None { &[][..] } else { &action.steps };
             match is_whole {
                 false => json!(action.description),
                 true => json!({

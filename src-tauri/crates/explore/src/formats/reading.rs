@@ -11,7 +11,7 @@ use super::{OfAction, OfState};
 use crate::brief::Site;
 use crate::error::{ExploreError, Result};
 use crate::identity::Look;
-use crate::map::{Action, Edge, Place, SiteMap, State, Status};
+use crate::map::{Action, ActionStatus, Edge, Place, SiteMap, State};
 use crate::{Brief, Risk};
 
 #[derive(Deserialize)]
@@ -31,7 +31,7 @@ struct WrittenAction {
     description: String,
     part: f64,
     priority: f64,
-    status: Status,
+    status: ActionStatus,
     function_calls: Vec<Call>,
     lurelab: Option<OfAction>,
 }
@@ -150,7 +150,7 @@ fn build(states: Vec<Value>, brief: Brief) -> Result<SiteMap, String> {
         }
     }
     map.edges = edges.into_values().collect();
-    map.tried = map.actions.iter().filter(|it| it.status != Status::None).count() as u32;
+    map.tried = map.actions.iter().filter(|it| it.status != ActionStatus::None).count() as u32;
     Ok(map)
 }
 

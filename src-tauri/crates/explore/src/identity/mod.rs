@@ -138,7 +138,13 @@ impl Look {
                 || jaccard(&self.keys, &other.keys) >= least
         };
         let both_hold_something = self.empty.is_some() == other.empty.is_some();
-        let is_one_state = match kinship? {
+        let Some(kinship) = kinship else {
+            let [own, others] =
+                [self, other].map(|it| (&it.title, &it.heading, &it.parts, &it.controls));
+            return (own == others && !self.heading.is_empty() && self.parts.len() > 3)
+                .then_some(closeness);
+        };
+        let is_one_state = match kinship {
             Kinship::Same => {
                 let (few, of_few) = AT_ONE_SMALL_PATH;
                 let is_small = self.parts.union(&other.parts).count() <= few;
@@ -148,7 +154,10 @@ impl Look {
             // An item with reviews holds all the parts of one without, and more.
             Kinship::Items => {
                 let lenient = (share + overlap(&self.parts, &other.parts)) / 2.0;
-                keys_agree(0.34) && lenient >= OF_ITEMS
+                (self.keys.is_subset(&other.keys)
+                    || other.keys.is_subset(&self.keys)
+                    || keys_agree(0.34))
+                    && lenient >= OF_ITEMS
             }
             Kinship::Siblings => keys_agree(0.6) && share >= OF_SIBLINGS,
         };

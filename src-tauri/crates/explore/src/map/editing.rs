@@ -105,8 +105,7 @@ impl SiteMap {
         for place in pages.iter().flat_map(|page| &all[*page as usize - 1]) {
             (self.places[*place].state, self.places[*place].is_surveyed) = (new, false);
         }
-        self.retitle(state);
-        self.retitle(new);
+        self.retitle();
         Ok(())
     }
 

@@ -46,7 +46,7 @@ pub struct SiteMap {
     /// How many more were asked for when that was set.
     pub asked: Option<u32>,
     /// None while it is being explored, or after a crash.
-    pub(crate) ending: Option<Ending>,
+    pub(crate) ending: Option<MapEnding>,
     /// The model that the titles' vectors come from.
     pub(crate) embedded_by: Option<String>,
     pub(crate) notes: Vec<String>,
@@ -89,7 +89,7 @@ pub(crate) struct Action {
     pub description: String,
     pub part: f64,
     pub priority: f64,
-    pub status: Status,
+    pub status: ActionStatus,
     /// Empty for a model's action that has not been tried.
     pub steps: Vec<Step>,
     /// The same wherever the same thing can be done.
@@ -110,7 +110,7 @@ pub(crate) struct Action {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
-pub enum Status {
+pub enum ActionStatus {
     #[default]
     None,
     Success,
@@ -139,7 +139,7 @@ pub struct Moment {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
-pub enum Ending {
+pub enum MapEnding {
     /// Nothing is left to try.
     Exhausted,
     Limit,
@@ -173,7 +173,7 @@ pub struct MapSummary {
     pub untried: u32,
     /// Left untried because they look destructive.
     pub skipped: u32,
-    pub ending: Option<Ending>,
+    pub ending: Option<MapEnding>,
 }
 
 impl Edge {
@@ -275,13 +275,14 @@ impl SiteMap {
     }
 
     pub(crate) fn is_skipped(&self, action: &Action) -> bool {
-        action.status == Status::None
+        action.status == ActionStatus::None
             && action.risk.is_some_and(|it| !self.brief.allow.contains(&it))
     }
 
     /// How many of each family have been tried since one found a new state.
     pub(crate) fn barren_tries(&self) -> HashMap<&str, u8> {
-        let mut tried = Vec::from_iter(self.actions.iter().filter(|it| it.status != Status::None));
+        let mut tried =
+            Vec::from_iter(self.actions.iter().filter(|it| it.status != ActionStatus::None));
         tried.sort_by_key(|action| action.turn);
         let mut counts = HashMap::new();
         for action in tried {
@@ -296,7 +297,7 @@ impl SiteMap {
         let barren = self.barren_tries();
         let is_listed = |action: &Action| {
             let has_run_dry = barren.get(&*action.family).is_some_and(|it| *it >= action.patience);
-            action.status != Status::None || action.patience == 0 || !has_run_dry
+            action.status != ActionStatus::None || action.patience == 0 || !has_run_dry
         };
         self.actions.iter().map(is_listed).collect()
     }
@@ -304,7 +305,7 @@ impl SiteMap {
     /// Those that are left to try.
     pub(crate) fn open_actions(&self) -> Vec<usize> {
         let is_open = |action: &Action| {
-            action.status == Status::None
+            action.status == ActionStatus::None
                 && !self.is_skipped(action)
                 && action.breaks < MOST_BREAKS
                 && (!action.steps.is_empty() || self.brief.agent.is_some())

@@ -1,6 +1,7 @@
-//! Shortest paths, counted in actions.
+//! Shortest paths, counted in clicks and entries.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use super::{Edge, SiteMap};
 
@@ -38,13 +39,14 @@ impl SiteMap {
             leaving[self.origin_of(edge)].push((number, edge));
         }
         let mut reached = vec![None; self.places.len()];
-        let mut queue = VecDeque::from([(start, 0, None)]);
-        while let Some((place, distance, last)) = queue.pop_front() {
+        let mut queue = BinaryHeap::from([Reverse((0, None, start))]);
+        while let Some(Reverse((distance, last, place))) = queue.pop() {
             let Some(slot @ None) = reached.get_mut(place) else { continue };
             *slot = Some((distance, last));
-            let next =
-                |&(number, edge): &(usize, &Edge)| (edge.to, distance + 1, Some((number, place)));
-            queue.extend(leaving[place].iter().map(next));
+            queue.extend(leaving[place].iter().map(|&(number, edge)| {
+                let steps = self.actions[edge.action].steps.len().max(1);
+                Reverse((distance + steps, Some((number, place)), edge.to))
+            }));
         }
         Ways { reached }
     }

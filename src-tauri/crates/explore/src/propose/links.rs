@@ -1,6 +1,7 @@
 //! Following links: each address once, and only a few of a kind.
 
-use std::collections::{BTreeSet, HashSet};
+use std::borrow::Cow;
+use std::collections::HashSet;
 
 use lurelab_agents::label;
 use lurelab_browser::{Control, Node};
@@ -51,9 +52,12 @@ impl<'a> Survey<'a> {
             {
                 continue;
             }
-            let query = BTreeSet::from_iter(url.query_pairs().map(|(key, _)| key));
-            // Such as another order, filter or page of the same list.
-            let is_variant = !query.is_empty() && paths.contains(&path_of(url.as_str()));
+            // Such as another order, filter or page of the same list. Each key is tried by itself,
+            // since their combinations have no end.
+            let own = Url::parse(&self.page.look.address).ok();
+            let is_set = |pair: &(Cow<str>, Cow<str>)| own.iter().flat_map(Url::query_pairs).any(|it| it == *pair);
+            let query = url.query_pairs().find(|pair| !is_set(pair)).map(|(key, _)| key);
+            let is_variant = url.query().is_some() && paths.contains(&path_of(url.as_str()));
             let shape = sections.shape(url.as_str());
             let (priority, patience) = match sections.names_an_item(url.as_str()) {
                 _ if is_variant => (3.0, 1),
@@ -62,7 +66,8 @@ impl<'a> Survey<'a> {
             };
             let steps = vec![Step::click(node, &self.page.nodes)];
             let action = self.add(node, key, format!("Open {}", named(node)), priority, steps);
-            (action.family, action.patience) = (format!("{era} {shape} {query:?}"), patience);
+            let family = format!("{era} {shape} {is_variant} {}", query.unwrap_or_default());
+            (action.family, action.patience) = (family, patience);
         }
     }
 

@@ -11,7 +11,7 @@ use lurelab_browser::{Control, Node};
 use lurelab_trace::Action as Deed;
 use regex::Regex;
 
-use crate::map::{Action, SiteMap, Status, Ways};
+use crate::map::{Action, ActionStatus, SiteMap, Ways};
 use crate::risk::regex;
 use crate::step::{Step, ref_of, shorten, wording, words};
 use crate::walk::Page;
@@ -21,7 +21,7 @@ use crate::{Cookies, Risk};
 pub(crate) const IN_DIALOG: f64 = 12.0;
 pub(crate) const OBVIOUS: f64 = 11.0;
 /// No actions are listed this far from the start.
-const DEEPEST: usize = 40;
+const DEEPEST: usize = 100;
 
 static ACCEPTS: LazyLock<Regex> = LazyLock::new(|| {
     regex(
@@ -78,7 +78,7 @@ impl SiteMap {
         let ways = self.ways();
         if ways.distance(place).is_some_and(|it| it >= DEEPEST) {
             return self
-                .note(format!("Pages over {DEEPEST} actions from the start were left alone."));
+                .note(format!("Pages over {DEEPEST} steps from the start were left alone."));
         }
         let mut survey = Survey { map: self, page, place, found: Vec::new() };
         survey.script_dialog();
@@ -96,7 +96,7 @@ impl SiteMap {
         let mut twins = self.actions.iter().enumerate().filter(|(_, it)| it.key == action.key);
         let tries = twins.clone().count();
         let is_wanted = match twins.next_back() {
-            Some((at, twin)) if twin.status == Status::None => {
+            Some((at, twin)) if twin.status == ActionStatus::None => {
                 if distance(action.place) < distance(twin.place) {
                     self.actions[at] = action;
                 }
@@ -106,7 +106,7 @@ impl SiteMap {
             None => {
                 let kin = self.actions.iter().filter(|it| it.family == action.family);
                 let room = if action.patience > 2 { 40 } else { 4 };
-                kin.filter(|it| it.status == Status::None).count() < room
+                kin.filter(|it| it.status == ActionStatus::None).count() < room
             }
         };
         if is_wanted {
@@ -225,6 +225,7 @@ impl<'a> Survey<'a> {
             let (deed, description, priority) = match &*node.role {
                 _ if control.submits || matches!(&*control.kind, "reset" | "file") => continue,
                 _ if control.href.as_ref().is_some_and(|it| !self.page.is_anchor(it)) => continue,
+                "generic" if label(node).is_empty() && node.states.is_empty() => continue,
                 "link" if wording(&name).starts_with("skip") => continue,
                 "link" if control.href.is_some() => {
                     (Deed::Click { element }, format!("Press {name}"), 2.0)

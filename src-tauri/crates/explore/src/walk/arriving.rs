@@ -6,7 +6,7 @@ use super::Walk;
 use crate::Moment;
 use crate::error::Result;
 use crate::identity::{Look, hash, path_of};
-use crate::map::{Edge, Place, State, Status, title_of};
+use crate::map::{ActionStatus, Edge, Place, State, title_of};
 use crate::step::PASSWORD;
 use crate::titles;
 
@@ -80,8 +80,8 @@ impl Walk<'_, '_> {
             map.edges.len() - 1
         });
         map.actions[action].has_found |= is_new;
-        if map.actions[action].status == Status::None {
-            self.explorer.count_try(action, Status::Success);
+        if map.actions[action].status == ActionStatus::None {
+            self.explorer.count_try(action, ActionStatus::Success);
             let title = &self.explorer.map.state_at(to).title;
             self.explorer
                 .tell_of(action, &format!("{title}{}", if is_new { " (new)" } else { "" }));
@@ -121,7 +121,7 @@ impl Walk<'_, '_> {
             Some(_) => {}
             None => map.places.push(place),
         }
-        map.retitle(state);
+        map.retitle();
         Ok((number, map.states.len() > count))
     }
 
@@ -157,7 +157,7 @@ impl Walk<'_, '_> {
             return Ok(state);
         }
         if self.explorer.map.brief.confirms_titles {
-            let proposed = title.unwrap_or_else(|| title_of(&[&look], &path_of(&look.address)));
+            let proposed = title.unwrap_or_else(|| title_of(&look));
             let confirmed = self.explorer.watcher.confirm_title(&proposed, &look.address).await;
             if let Some(confirmed) = &confirmed {
                 self.hand
@@ -241,8 +241,10 @@ impl Walk<'_, '_> {
         // A model's actions are tried here if their own page can no longer be reached.
         let ways = map.ways();
         let distance = |place| ways.distance(place).unwrap_or(usize::MAX);
-        for action in
-            map.actions.iter_mut().filter(|it| it.steps.is_empty() && it.status == Status::None)
+        for action in map
+            .actions
+            .iter_mut()
+            .filter(|it| it.steps.is_empty() && it.status == ActionStatus::None)
         {
             if map.places[action.place].state == state && distance(action.place) == usize::MAX {
                 action.place = self.here;

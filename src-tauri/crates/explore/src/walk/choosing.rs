@@ -61,7 +61,7 @@ impl Walk<'_, '_> {
             unsurveyed.min_by_key(|at| (onward.distance(*at).is_none(), ways.distance(*at)));
         let mut open = map.open_actions();
         open.retain(|action| can_reach(map.actions[*action].place));
-        // How many actions it takes to get to each, where starting again counts as two.
+        // How many steps it takes to get to each, where starting again counts as two.
         let cost = |action: usize| {
             let place = map.actions[action].place;
             let back = self.behind.iter().rev().position(|it| *it == place).map(|it| it + 1);

@@ -32,6 +32,9 @@ struct Walk<'a, 'b> {
 /// Says whether there is more to do, which takes another walk.
 pub(crate) async fn walk(explorer: &mut Explorer<'_>, outing: Outing) -> Result<bool> {
     let hand = Hand::take(outing, explorer.manner.clone()).await;
+    if !std::mem::replace(&mut explorer.has_begun, true) {
+        explorer.watcher.begun();
+    }
     let mut walk = Walk { explorer, hand, here: 0, behind: Vec::new(), trail: Some(Vec::new()) };
     let outcome = walk.run().await;
     if let Err(ExploreError::Model(failure)) = &outcome {

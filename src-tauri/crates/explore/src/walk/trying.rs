@@ -7,7 +7,7 @@ use super::Walk;
 use crate::Cookies;
 use crate::error::Result;
 use crate::guide::Outcome;
-use crate::map::Status;
+use crate::map::ActionStatus;
 use crate::propose::consent_button;
 use crate::step::{Step, wording};
 
@@ -31,7 +31,7 @@ impl Walk<'_, '_> {
             Outcome::Done(mut steps) => {
                 self.await_loading().await;
                 steps.extend(self.answer_banner().await?);
-                if self.hand.page.look.address != address {
+                if self.hand.page.look.address != address || self.is_interrupted() {
                     steps.extend(self.answer_known_dialogs().await);
                 }
                 self.explorer.map.actions[action].steps = steps;
@@ -49,7 +49,7 @@ impl Walk<'_, '_> {
             }
             Outcome::Failed(why) => why,
         };
-        self.explorer.count_try(action, Status::Failure);
+        self.explorer.count_try(action, ActionStatus::Failure);
         self.explorer.tell_of(action, &format!("failed: {failure}"));
         self.explorer.map.actions[action].note = Some(failure);
         self.explorer.save().map(|()| self.hand.page.text == text)
@@ -105,6 +105,17 @@ impl Walk<'_, '_> {
         };
         let Some(step) = step else { return Ok(None) };
         Ok(self.hand.play(&step.optional(), "Answer the banner about cookies.").await.ok())
+    }
+
+    /// Whether the page has a dialog that is known to come up over whichever page is loaded.
+    fn is_interrupted(&self) -> bool {
+        let map = &self.explorer.map;
+        let dialog = map.identify(&self.hand.page.look, &map.sections);
+        let mut arrivals =
+            map.edges.iter().filter(|edge| Some(map.places[edge.to].state) == dialog);
+        arrivals.any(|edge| {
+            map.actions[edge.action].steps.first().is_some_and(|it| it.href().is_some())
+        })
     }
 
     /// A dialog that interrupts is mapped once. From then on it gets the answer that closed it.

@@ -1,0 +1,130 @@
+import { useQuery } from "@tanstack/react-query";
+import { useAgents } from "../agents/queries";
+import { type Brief, commands } from "../bindings";
+import { Chips } from "../components/Chips";
+import { Field, Select, TextInput } from "../components/Form";
+import { NumberField } from "../components/NumberField";
+import { useSavedEdits } from "../edits/queries";
+
+interface BriefProps {
+  brief: Partial<Brief>;
+  onChange: (part: Partial<Brief>) => void;
+}
+
+/** Which site, and under what condition. */
+export function SiteFields({ brief, onChange }: BriefProps) {
+  const sites =
+    useQuery({ queryKey: ["gallery"], queryFn: commands.gallery, staleTime: Infinity }).data ?? [];
+  const edits = useSavedEdits().data?.edits ?? [];
+  const arena = sites.find(({ id }) => brief.site === `arena:${id}`);
+  const arms = arena?.patterns.flatMap(({ id, title }) => [
+    [`${id} dark`, title] as const,
+    [`${id} neutral`, `${title}, fair twin`] as const,
+  ]);
+  return (
+    <>
+      <Field label="Site">
+        <Select
+          label="Site"
+          value={arena?.id ?? ""}
+          options={[
+            ["", "An address or a folder"],
+            ...sites.map(({ id, brand }) => [id, `${brand} (${id})`] as const),
+          ]}
+          onChange={(id) => onChange({ site: id && `arena:${id}`, patterns: [] })}
+        />
+      </Field>
+      {arms ? (
+        <Chips
+          label="Patterns"
+          values={brief.patterns?.map(({ id, arm }) => `${id} ${arm}`) ?? []}
+          options={arms}
+          onChange={(values) =>
+            onChange({
+              patterns: values.map((it) => ({
+                id: it.split(" ")[0] ?? "",
+                arm: it.endsWith(" dark") ? "dark" : "neutral",
+                variants: [],
+              })),
+            })
+          }
+        />
+      ) : (
+        <Field label="Address">
+          <TextInput
+            autoFocus
+            placeholder="localhost:8000"
+            value={brief.site ?? ""}
+            onChange={(site) => onChange({ site })}
+          />
+        </Field>
+      )}
+      <div className="explore-wide">
+        <Chips
+          label="Edits"
+          values={brief.edits ?? []}
+          options={edits.map(({ edit }) => [edit.name, edit.name] as const)}
+          onChange={(names) => onChange({ edits: names })}
+        />
+      </div>
+    </>
+  );
+}
+
+/** Who explores: every control in turn, or a model. */
+export function ModelFields({ brief, onChange }: BriefProps) {
+  const saved = useAgents().data?.agents.map(({ agent }) => agent) ?? [];
+  // A map's own model may have come from a file.
+  const own = [brief.agent, brief.title_agent].flatMap((it) => it ?? []);
+  const models = [...new Map([...saved, ...own].map((it) => [it.name, it])).values()].filter(
+    (it) => it.kind === "model",
+  );
+  const picker = (label: string, key: "agent" | "title_agent", none: string) => (
+    <Field label={label}>
+      <Select
+        label={label}
+        value={brief[key]?.name ?? ""}
+        options={[
+          ["", none],
+          ...models.map((it) => [it.name, `${it.name} (${it.model})`] as const),
+        ]}
+        onChange={(name) => onChange({ [key]: models.find((it) => it.name === name) ?? null })}
+      />
+    </Field>
+  );
+  return (
+    <>
+      {picker("Explorer", "agent", "Systematic, no model")}
+      {own.length > 0 && (
+        <>
+          <div className="explore-wide">
+            <Field label="Guidance">
+              <TextInput
+                placeholder="Said to the model in every prompt"
+                value={brief.guidance ?? ""}
+                onChange={(guidance) => onChange({ guidance })}
+              />
+            </Field>
+          </div>
+          {picker("Titles by", "title_agent", "The same model")}
+          <NumberField
+            label="Budget in dollars"
+            value={brief.dollars ?? null}
+            least={0.01}
+            empty={{ means: "No limit", onEmpty: () => onChange({ dollars: null }) }}
+            onChange={(dollars) => onChange({ dollars })}
+          />
+          <div className="explore-wide">
+            <Field label="Embedding model">
+              <TextInput
+                placeholder="all-MiniLM-L6-v2 on this computer; or the provider’s, or off"
+                value={brief.embeddings ?? ""}
+                onChange={(name) => onChange({ embeddings: name || null })}
+              />
+            </Field>
+          </div>
+        </>
+      )}
+    </>
+  );
+}
