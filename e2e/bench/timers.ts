@@ -66,6 +66,26 @@ export function installTimers() {
         () => find(last),
       );
     },
+    /** The time from each frame to the next, while the map is zoomed in, dragged and zoomed out. */
+    async moveMap(frames: number) {
+      const [canvas, gaps] = [find("canvas"), [] as number[]];
+      const { x = 0, y = 0, width = 0, height = 0 } = canvas?.getBoundingClientRect() ?? {};
+      const at = { bubbles: true, view: window, clientX: x + width / 2, clientY: y + height / 2 };
+      let last = await new Promise(requestAnimationFrame);
+      for (let frame = 0; frame < frames; frame++) {
+        const third = Math.floor((3 * frame) / frames);
+        const key = frame % 20 < 10 ? "ArrowDown" : "ArrowUp";
+        canvas?.dispatchEvent(
+          third === 1
+            ? new KeyboardEvent("keydown", { key, bubbles: true })
+            : new WheelEvent("wheel", { ...at, deltaY: ((third - 1) * 6000) / frames }),
+        );
+        const now = await new Promise(requestAnimationFrame);
+        gaps.push(now - last);
+        last = now;
+      }
+      return gaps;
+    },
     /** The wait for the page's thread counts, since a real key would have to wait for it too. */
     async toggleSidebar(times: number) {
       const delays = [];

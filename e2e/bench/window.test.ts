@@ -1,7 +1,7 @@
 // The window's speed, in the release build: each large case beside a small one, in the same run.
 
 import { execFile } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { Key } from "selenium-webdriver";
@@ -155,3 +155,35 @@ test("the table of 100,000 episodes, beside one of 1,000", async () => {
     report(what, quantile(small, 0.5), quantile(large, 0.5), 300);
   }
 }, 1_800_000);
+
+test("a map of 500 states, beside one of 20", async () => {
+  const gaps: number[][] = [];
+  for (const size of [20, 500]) {
+    // Each page leads on to eight more, and has a form of its own, so that it is a state.
+    const name = (page: number) =>
+      page.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[Number(digit)] ?? "");
+    const folder = join(app.home, `pages-${size}`);
+    mkdirSync(folder);
+    for (let page = 0; page < size; page++) {
+      const onward = Array.from({ length: 8 }, (_, at) => 8 * page + at + 1).filter(
+        (it) => it < size,
+      );
+      const links = onward.map((it) => `<a href="${name(it)}.html">${name(it)}</a>`).join(" ");
+      const body = `<body style="background: hsl(${page * 47} 60% 85%); font-size: 60px">
+        <h1>Page ${name(page)}</h1>${links}<input name="${name(page)}" disabled>`;
+      writeFileSync(join(folder, `${page === 0 ? "index" : name(page)}.html`), body);
+    }
+    await app.lurelab("explore", folder);
+    await app.press(`pages-${size}-map`);
+    await expect.poll(() => app.texts(".map-states button")).toHaveLength(size);
+    gaps.push(await timed("moveMap", 300));
+    await app.picture(`a map of ${size} states`);
+  }
+  for (const [what, share, target] of [
+    ["median", 0.5, 20],
+    ["90th percentile", 0.9, 34],
+  ] as const) {
+    const [small = NaN, large = NaN] = gaps.map((it) => quantile(it, share));
+    report(`A frame of a moving map, ${what}`, small, large, target);
+  }
+});

@@ -111,7 +111,7 @@ export const CHECKS = [
   {
     name: "rust",
     about: "Rust tests, on real Chromium; stale TypeScript bindings fail here",
-    needs: TO_RUN,
+    needs: [...TO_RUN, need.graphviz],
     prepare() {
       prepareBuild();
       return [["cargo", "test", ...WORKSPACE, "--no-fail-fast"]];

@@ -112,6 +112,15 @@ export const ffmpeg = {
 };
 
 /** @type {Need} */
+export const graphviz = {
+  name: "Graphviz, to draw the maps' dot output",
+  isMet: ({ has }) => has("dot"),
+  packages: everywhere("graphviz"),
+  macos: ["brew", "install", "graphviz"],
+  windows: winget("Graphviz.Graphviz"),
+};
+
+/** @type {Need} */
 export const sessionBus = {
   name: "D-Bus, to hear notifications",
   isMet: ({ has }) => has("dbus-daemon") && has("dbus-monitor"),

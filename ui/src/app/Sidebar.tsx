@@ -59,7 +59,7 @@ export function Sidebar({ current }: { current: Route }) {
         ))}
         {studies?.length === 0 && drafts.length === 0 && <p>No studies yet</p>}
         {maps.length > 0 && (
-          <div className="row sidebar-heading">
+          <div className="row sidebar-heading sidebar-maps">
             <h2>Maps</h2>
           </div>
         )}

@@ -5,6 +5,7 @@
 
 mod agent;
 mod alias;
+mod cache;
 mod clock;
 mod ending;
 mod episode;
@@ -17,6 +18,7 @@ mod resolve;
 mod script;
 
 pub use agent::*;
+pub use cache::cache_folder;
 pub use clock::Clock;
 pub use ending::{Ending, Outage};
 pub use episode::{EpisodeSetup, Referee, UNUSABLE_ANSWER_LIMIT, run_episode};

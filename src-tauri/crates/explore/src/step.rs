@@ -3,6 +3,7 @@
 use lurelab_agents::label;
 use lurelab_browser::Node;
 use lurelab_trace::Action;
+use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 /// The names that stand for the log-in, as `{{NAME}}`.
@@ -10,9 +11,20 @@ pub(crate) const USER: &str = "LOGIN_USER";
 pub(crate) const PASSWORD: &str = "LOGIN_PASSWORD";
 /// Stands for letters that are new in each walk, so that a form which makes something can be sent again.
 pub(crate) const UNIQUE: &str = "UNIQUE";
+const UNIQUE_MARK: &str = "qzx";
 
 pub(crate) fn placeholder(name: &str) -> String {
     format!("{{{{{name}}}}}")
+}
+
+/// They begin with a pair that no word has, by which they are known again.
+pub(crate) fn unique_letters() -> String {
+    UNIQUE_MARK.chars().chain((0..5).map(|_| rand::rng().random_range('a'..='z'))).collect()
+}
+
+/// Whether it names something that an earlier walk made, which no path should depend on.
+pub(crate) fn is_leftover(name: &str) -> bool {
+    name.contains(UNIQUE_MARK)
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

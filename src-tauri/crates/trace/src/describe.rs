@@ -43,6 +43,7 @@ impl Step {
                 let with = text.as_ref().map(|it| format!(" with “{it}”")).unwrap_or_default();
                 format!("{} the dialog{with}", if *accept { "Accept" } else { "Dismiss" })
             }
+            Action::Wait { seconds: 0.0 } => "Look at the page".into(),
             Action::Wait { seconds } => format!("Wait {seconds} s"),
             Action::Done { answer: Some(answer) } if !answer.is_empty() => {
                 format!("Done: “{answer}”")

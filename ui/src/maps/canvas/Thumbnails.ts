@@ -1,6 +1,7 @@
 import { commands, type Moment } from "../../bindings";
 
 const AT_ONCE = 3;
+const RETRY_MS = 1500;
 
 /** Loads the pictures that are asked for while drawing, a few at a time. */
 export class Thumbnails {
@@ -26,7 +27,7 @@ export class Thumbnails {
       this.known.set(key, await createImageBitmap(new Blob([bytes])).catch(() => null));
     } else {
       // A state is on the map before the step that shows it is stored.
-      setTimeout(() => this.known.delete(key), 1000);
+      setTimeout(() => this.known.delete(key) && this.onLoad(), RETRY_MS);
     }
     this.loading -= 1;
     this.onLoad();

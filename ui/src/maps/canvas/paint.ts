@@ -85,8 +85,12 @@ export function paint(
     }
   };
   const [tree, others, own]: [number[], number[], number[]] = [[], [], []];
+  const parents = new Map(
+    view.edges.filter((it) => it.line.length > 0).map((it) => [it.to, it.from]),
+  );
   view.edges.forEach(({ from, to, line, holds }, at) => {
     if (line.length > 0) tree.push(at);
+    else if (parents.get(to) === from) return;
     else if (holds && (from === selected || to === selected)) own.push(at);
     else if (holds && k > PICTURES_FROM) others.push(at);
   });

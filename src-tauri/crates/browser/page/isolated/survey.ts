@@ -50,6 +50,12 @@ function kindOf(element: Element): string {
   return name ? `${element.localName}.${name}` : element.localName;
 }
 
+/** An empty holder, such as the one kept ready for a message, is none. */
+function isPart(element: Element, kind: string): boolean {
+  const isHollow = element.childElementCount === 0 && !element.textContent.trim();
+  return !WORDING.test(kind) && !(isHollow && matches(element, "p, div, span, ul, ol, tbody"));
+}
+
 function isMenu(element: Element): boolean {
   if (matches(element, MENUS)) return true;
   return matches(element, "header, footer") && !element.closest("article, section, main, form");
@@ -78,7 +84,7 @@ export class Survey {
       const isContent = element === content || (counts && !message && !isMenu(element));
       const kind = kindOf(element);
       if (isContent) {
-        if (!WORDING.test(kind) && element !== content) parts.add(`${holder}>${kind}`);
+        if (isPart(element, kind) && element !== content) parts.add(`${holder}>${kind}`);
         if (matches(element, "h1, h2, h3, [role=heading]")) headings.push(element);
         if (matches(element, "[role=tab][aria-selected=true]")) tab ??= wordsOf(element);
         if (!empty && saysEmpty(element)) empty = wordsOf(element);

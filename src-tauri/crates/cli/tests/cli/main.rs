@@ -9,6 +9,7 @@ mod keeping;
 #[cfg(target_os = "linux")]
 mod killing;
 mod logins;
+mod maps;
 mod mcp;
 mod media;
 mod members;

@@ -45,6 +45,7 @@ impl MockModel {
         let listener = server.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let router = Router::new().route("/chat/completions", post(handler));
+        let router = router.route("/embeddings", post(embed));
         // A start page, for a test that needs an address.
         let router = router.route("/page", get(Html("<h1>Tea</h1>")));
         server.spawn(axum::serve(listener, router).into_future());
@@ -80,7 +81,11 @@ impl Reply {
         match self {
             Self::Call(name, arguments) => completion(name, &arguments, 1000),
             Self::Text(text) => {
-                (StatusCode::OK, Json(json!({"choices": [{"message": {"content": text}}]})))
+                let usage = json!({"prompt_tokens": 1000, "completion_tokens": 10});
+                (
+                    StatusCode::OK,
+                    Json(json!({"choices": [{"message": {"content": text}}], "usage": usage})),
+                )
             }
             Self::Late(seconds, name) => {
                 tokio::time::sleep(Duration::from_secs(seconds)).await;
@@ -94,6 +99,13 @@ impl Reply {
             Self::Never => std::future::pending().await,
         }
     }
+}
+
+/// How often the text has each letter.
+async fn embed(Json(request): Json<Value>) -> Json<Value> {
+    let text = request["input"].as_str().unwrap();
+    let counts = Vec::from_iter(('a'..='z').map(|letter| text.matches(letter).count()));
+    Json(json!({"data": [{"embedding": counts}]}))
 }
 
 fn completion(name: &str, arguments: &Value, tokens_in: u32) -> (StatusCode, Json<Value>) {

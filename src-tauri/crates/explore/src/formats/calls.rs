@@ -59,7 +59,7 @@ impl Element {
 }
 
 /// Steps that none of the tools can take, such as answering a JavaScript dialog, are left out.
-pub(super) fn write(steps: &[Step], action: usize) -> Vec<Value> {
+pub(super) fn write(steps: &[Step], turn: u32) -> Vec<Value> {
     let call = |(at, step): (usize, &Step)| {
         let selector =
             step.selector.clone().or_else(|| step.element.as_ref().map(Element::selector))?;
@@ -76,7 +76,7 @@ pub(super) fn write(steps: &[Step], action: usize) -> Vec<Value> {
             _ => return None,
         };
         let function = json!({"arguments": arguments.to_string(), "name": name});
-        Some(json!({"id": format!("call_{action}_{at}"), "function": function, "type": "function"}))
+        Some(json!({"id": format!("call_{turn}_{at}"), "function": function, "type": "function"}))
     };
     steps.iter().enumerate().filter_map(call).collect()
 }

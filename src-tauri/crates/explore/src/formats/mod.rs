@@ -103,7 +103,7 @@ impl SiteMap {
                     "part": whole(action.part),
                     "priority": whole(action.priority),
                     "status": action.status,
-                    "function_calls": calls::write(done, number),
+                    "function_calls": calls::write(done, action.turn),
                     "lurelab": OfAction { action: action.clone(), edge },
                 }),
             }

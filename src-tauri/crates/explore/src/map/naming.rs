@@ -74,12 +74,16 @@ fn subject_of(looks: &[&Look], shape: &str) -> String {
         if look.heading.is_empty() { title() } else { &look.heading }.into()
     };
     let (first, url) = (name(looks[0]), Url::parse(&looks[0].address));
-    let repeats_query = url.is_ok_and(|it| it.query_pairs().any(|(_, value)| value.len() > 2 && first.contains(&*value)));
+    let repeats_query = url.is_ok_and(|it| {
+        it.query_pairs().any(|(_, value)| value.len() > 2 && first.contains(&*value))
+    });
     // As in "History: Ada" and "History: Grace".
     let kind = first.split_once(": ").map(|(kind, _)| kind);
     let general = [Some(&*first), kind].into_iter().flatten().find(|general| {
         let fits = |name: String| name == *general || name.starts_with(&format!("{general}: "));
-        !general.contains("{{") && !wording(general).is_empty() && looks.iter().all(|it| fits(name(it)))
+        !general.contains("{{")
+            && !wording(general).is_empty()
+            && looks.iter().all(|it| fits(name(it)))
     });
     general.filter(|_| !repeats_query).map_or_else(|| kind_in(shape), |it| shorten(it, 60))
 }

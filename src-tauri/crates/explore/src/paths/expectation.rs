@@ -55,14 +55,16 @@ impl SiteMap {
         let shown = [
             look.error.as_ref().filter(|_| !has_invalid_field),
             notice,
-            look.empty.as_ref().filter(|_| is_empty),
+            look.empty.as_ref().filter(|it| is_empty && !it.contains('0')),
         ];
         let is_twin = |other: &&Look| {
             segments(&other.address) == segments(&look.address) && look.empty.is_none()
         };
         let twins =
             self.places.iter().filter(|it| it.state != state).map(|it| &it.look).filter(is_twin);
-        let mut never_says = Vec::from_iter(twins.filter_map(|it| lasting(it.empty.as_ref()?)));
+        // "0 users" without its number is said by any list of users.
+        let empties = twins.filter_map(|it| it.empty.as_ref()).filter(|it| !it.contains('0'));
+        let mut never_says = Vec::from_iter(empties.filter_map(|it| lasting(it)));
         never_says.sort();
         never_says.dedup();
         Expectation {

@@ -17,7 +17,7 @@ const HELPERS: &str = r#"
 /** Letters that are new in each test, so that a form which makes something can be sent again. */
 let UNIQUE = "";
 test.beforeEach(() => {
-  UNIQUE = Array.from({ length: 6 }, () => "bcdfghjklmnpqrstvwxz"[Math.floor(Math.random() * 20)]).join("");
+  UNIQUE = "qzx" + Math.random().toString(36).slice(2, 8);
 });
 "#;
 

@@ -8,8 +8,7 @@ use super::expectation::Expectation;
 use super::{Goal, Path};
 use crate::SiteMap;
 use crate::error::{Result, bad_input};
-use crate::step::{PASSWORD, Step, UNIQUE, USER, placeholder, wording};
-use crate::walk::unique_letters;
+use crate::step::{PASSWORD, Step, UNIQUE, USER, placeholder, unique_letters, wording};
 
 /// `name` is the map's. Its goal is in the map's words, and is worth rewriting.
 pub fn task_study(name: &str, map: &SiteMap, goal: &Goal) -> Result<StudyFile> {

@@ -10,7 +10,7 @@ use super::values::{Field, Meaning, common_word};
 use super::{OBVIOUS, Survey, has_state, named};
 use crate::Risk;
 use crate::risk::regex;
-use crate::step::{PASSWORD, Step, USER, placeholder, ref_of, wording};
+use crate::step::{PASSWORD, Step, USER, is_leftover, placeholder, ref_of, wording};
 
 const MOST_OTHER_CHOICES: usize = 3;
 
@@ -31,7 +31,7 @@ pub(super) fn other_option(list: &Node, nodes: &[Node]) -> Option<String> {
     let after = nodes.iter().skip_while(|it| it.element != list.element).skip(1);
     let mut options = after.take_while(|it| it.depth > list.depth);
     let is_apt = |it: &&Node| {
-        it.states.is_empty() && !NO_CHOICE.is_match(&it.name) && Risk::in_words(&it.name).is_none()
+        it.states.is_empty() && !is_leftover(&it.name) && !NO_CHOICE.is_match(&it.name) && Risk::in_words(&it.name).is_none()
     };
     options.find(is_apt).map(|it| it.name.clone())
 }

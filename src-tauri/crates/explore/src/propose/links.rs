@@ -55,7 +55,9 @@ impl<'a> Survey<'a> {
             // Such as another order, filter or page of the same list. Each key is tried by itself,
             // since their combinations have no end.
             let own = Url::parse(&self.page.look.address).ok();
-            let is_set = |pair: &(Cow<str>, Cow<str>)| own.iter().flat_map(Url::query_pairs).any(|it| it == *pair);
+            let is_set = |pair: &(Cow<str>, Cow<str>)| {
+                own.iter().flat_map(Url::query_pairs).any(|it| it == *pair)
+            };
             let query = url.query_pairs().find(|pair| !is_set(pair)).map(|(key, _)| key);
             let is_variant = url.query().is_some() && paths.contains(&path_of(url.as_str()));
             let shape = sections.shape(url.as_str());

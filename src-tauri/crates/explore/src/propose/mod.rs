@@ -13,7 +13,7 @@ use regex::Regex;
 
 use crate::map::{Action, ActionStatus, SiteMap, Ways};
 use crate::risk::regex;
-use crate::step::{Step, ref_of, shorten, wording, words};
+use crate::step::{Step, is_leftover, ref_of, shorten, wording, words};
 use crate::walk::Page;
 use crate::{Cookies, Risk};
 
@@ -136,7 +136,7 @@ impl<'a> Survey<'a> {
         let page = self.page;
         let all = page.nodes.iter().filter_map(|node| Some((node, node.control.as_deref()?)));
         all.filter(|(node, control)| {
-            !has_state(node, "disabled") && (control.in_layer || !page.look.is_blocked)
+            !has_state(node, "disabled") && !is_leftover(&node.name) && (control.in_layer || !page.look.is_blocked)
         })
     }
 

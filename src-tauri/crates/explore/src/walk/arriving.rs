@@ -80,14 +80,17 @@ impl Walk<'_, '_> {
             map.edges.len() - 1
         });
         map.actions[action].has_found |= is_new;
-        if map.actions[action].status == ActionStatus::None {
+        let is_first_try = map.actions[action].status == ActionStatus::None;
+        // What a known page has gained since, such as a list of recent changes, may soon be gone.
+        let is_known = is_first_try && map.places[to].is_surveyed;
+        if is_first_try {
             self.explorer.count_try(action, ActionStatus::Success);
             let title = &self.explorer.map.state_at(to).title;
             self.explorer
                 .tell_of(action, &format!("{title}{}", if is_new { " (new)" } else { "" }));
         }
         self.move_along(edge, self.here, tab);
-        self.survey(Some(action)).await
+        if is_known { self.explorer.save() } else { self.survey(Some(action)).await }
     }
 
     /// Finds or adds the page's place, and says whether its state is new.

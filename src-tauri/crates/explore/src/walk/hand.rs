@@ -4,12 +4,11 @@ use lurelab_agents::{Choice, Decision, HarnessFailure, PastStep, Remote, Sight};
 use lurelab_browser::{ALIAS_HOST, Dialog, Layer, Node, Observation, ObserveOptions};
 use lurelab_study::Outing;
 use lurelab_trace::{Action, Mask};
-use rand::Rng;
 use url::Url;
 
 use crate::Moment;
 use crate::identity::Look;
-use crate::step::{Step, UNIQUE, USER, placeholder};
+use crate::step::{Step, UNIQUE, USER, placeholder, unique_letters};
 
 /// A page, with no password and nothing in it that holds for one walk only.
 #[derive(Default)]
@@ -66,11 +65,6 @@ pub(crate) struct Manner {
     pub mask: Mask,
     pub user: Option<String>,
     pub keeps_banner: bool,
-}
-
-pub(crate) fn unique_letters() -> String {
-    // Without vowels, they spell no word that the site might have.
-    (0..6).map(|_| char::from(b"bcdfghjklmnpqrstvwxz"[rand::rng().random_range(0..20)])).collect()
 }
 
 impl Hand {

@@ -7,7 +7,7 @@ mod hand;
 mod trying;
 
 use choosing::Errand;
-pub(crate) use hand::{Hand, Manner, Page, unique_letters};
+pub(crate) use hand::{Hand, Manner, Page};
 use lurelab_agents::Decision;
 use lurelab_study::Outing;
 use lurelab_trace::Action as Deed;

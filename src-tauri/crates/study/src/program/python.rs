@@ -23,10 +23,7 @@ pub(crate) struct Environment {
 
 impl Environment {
     pub fn of(requirements: &[String]) -> Self {
-        let cache = named_by("LURELAB_CACHE")
-            .and_then(|folder| std::path::absolute(folder).ok())
-            .or_else(|| Some(dirs::cache_dir()?.join("lurelab")))
-            .unwrap_or_else(|| PathBuf::from(".lurelab-cache"));
+        let cache = lurelab_agents::cache_folder();
         let name = &super::digest(requirements.join("\n").as_bytes())[..16];
         Self { folder: cache.join("python").join(name), requirements: requirements.to_vec() }
     }

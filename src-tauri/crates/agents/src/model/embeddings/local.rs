@@ -1,6 +1,6 @@
 //! all-MiniLM-L6-v2, run on the processor.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use candle_core::{Device, Tensor};
@@ -23,7 +23,7 @@ pub(super) struct MiniLm {
 
 impl MiniLm {
     pub async fn load(before_download: impl Fn() + Send) -> Result<Self> {
-        let folder = folder().ok_or("this account has no cache folder: set LURELAB_MODELS")?;
+        let folder = crate::cache_folder().join("models").join("all-MiniLM-L6-v2");
         let lacking = Vec::from_iter(FILES.into_iter().filter(|it| !folder.join(it).is_file()));
         if !lacking.is_empty() {
             before_download();
@@ -52,12 +52,6 @@ impl MiniLm {
         let mean = self.bert.forward(&ids, &ids.zeros_like()?, None)?.mean(1)?.squeeze(0)?;
         Ok(mean.broadcast_div(&mean.sqr()?.sum_all()?.sqrt()?)?.to_vec1()?)
     }
-}
-
-fn folder() -> Option<PathBuf> {
-    let named = std::env::var_os("LURELAB_MODELS").filter(|it| !it.is_empty()).map(PathBuf::from);
-    let models = named.or_else(|| Some(dirs::cache_dir()?.join("lurelab").join("models")))?;
-    Some(models.join("all-MiniLM-L6-v2"))
 }
 
 async fn download(file: &str, folder: &Path) -> Result<()> {
