@@ -76,7 +76,11 @@ test("the admin is mapped through its log-in, and the exported tests pass", asyn
 
   await lurelab("map", "tests", "admin", "-o", "admin.spec.ts");
   const browser = /"detail":"[^"]* at ([^"]+)"/.exec(await lurelab("doctor", "--json"))?.[1];
-  const config = { workers: 1, timeout: 15_000, use: { launchOptions: { executablePath: browser } } };
+  const config = {
+    workers: 1,
+    timeout: 15_000,
+    use: { launchOptions: { executablePath: browser } },
+  };
   writeFileSync(join(cwd, "playwright.config.cjs"), `module.exports = ${JSON.stringify(config)}`);
   // Twice, since the tests add users and groups themselves.
   const runner = join(MODULES, "@playwright", "test", "cli.js");

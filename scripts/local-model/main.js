@@ -2,19 +2,21 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
 import { thisMachine } from "../setup/machine.js";
 import { browser, compiler, python } from "../setup/needs.js";
 import { announce, main, mustRun, output, root, run, SetupError } from "../setup/process.js";
-import { binaryPath, requireRust } from "../setup/project.js";
+import { binaryPath, readText, requireRust } from "../setup/project.js";
 import { installMissing, listNeeds } from "../setup/system.js";
 import { cacheDir, DOWNLOADS, installModel, installServer, modelFile } from "./install.js";
 import { startServer } from "./server.js";
 
 const STUDY = join(root, "data", "studies", "local-model.yaml");
+
+const TEA_SHOP = join(root, "data", "studies", "tea-shop");
 
 const HELP = `Usage: npm run local-model [-- OPTIONS]
 
@@ -23,6 +25,7 @@ prints each step it took and stops the server. Each run is a study of its own.
 
   --size SIZE      135M, 360M or 1.7B (the default; the smaller ones act at random)
   --set KEY=VALUE  change the study, as in lurelab run: --set limits.steps=8
+  --explore N      map the example tea shop with N actions instead, and suggest tests
   --workspace DIR  where the episodes go, if not the usual workspace
   --lurelab FILE   use this lurelab command instead of building it
   --yes            install system packages without asking`;
@@ -34,6 +37,7 @@ await main(async () => {
     options: {
       size: { type: "string", default: "1.7B" },
       set: { type: "string", multiple: true, default: [] },
+      explore: { type: "string" },
       workspace: { type: "string" },
       lurelab: { type: "string" },
       yes: { type: "boolean", default: false },
@@ -70,6 +74,16 @@ await main(async () => {
   process.on("SIGTERM", () => process.exit(143));
   const server = await startServer(serverProgram, modelFile(size), join(cacheDir(), "server.log"));
   const name = `local-model-${size}-${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}`;
+  if (options.explore !== undefined) {
+    const agent = writeAgent(size, server.baseUrl);
+    announce("Exploring (on a processor alone, each state takes minutes)");
+    const limit = ["-i", options.explore, "--name", name];
+    const status = await runToEnd(lurelab("explore", TEA_SHOP, "--agent", agent, ...limit));
+    if (status === 0) await runToEnd(lurelab("map", "suggest", name, "--agent", agent));
+    server.stop();
+    run(lurelab("map", "show", name));
+    return status;
+  }
   const settings = [
     `agents.0.name=smollm2-${size}`,
     `agents.0.model=SmolLM2-${size}-Instruct`,
@@ -99,6 +113,23 @@ await main(async () => {
  */
 function fromUser(path) {
   return resolve(process.env.INIT_CWD ?? ".", path);
+}
+
+/**
+ * The preset for a local model, as a file that names this server.
+ * @param {string} size
+ * @param {string} baseUrl
+ */
+function writeAgent(size, baseUrl) {
+  const preset = readText(join("data", "agents", "local.yaml"));
+  const own = { name: `smollm2-${size}`, model: `SmolLM2-${size}-Instruct`, base_url: baseUrl };
+  const file = join(cacheDir(), "agent.yaml");
+  const written = preset.replace(
+    /^(name|model|base_url): .*$/gm,
+    (_, key) => `${key}: ${own[/** @type {keyof own} */ (key)]}`,
+  );
+  writeFileSync(file, `${written}max_tokens: 700\n`);
+  return file;
 }
 
 function buildCommand() {

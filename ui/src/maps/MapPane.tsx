@@ -40,7 +40,7 @@ export function MapPane({ map, view }: { map: ListedMap; view: MapView }) {
         view={view}
         selected={selected}
         path={(goal && path?.edges) ?? NO_EDGES}
-        found={found}
+        found={goal ? undefined : found}
         onHit={onHit}
       />
       <aside className="map-side" aria-label="States">

@@ -26,7 +26,7 @@ const WORDS: [(Risk, &str); 4] = [
     ),
     (
         Risk::Delete,
-        r"\b(delete|remove|erase|destroy|discard|trash|purge|wipe|revoke|withdraw|deactivate|terminate|unsubscribe|(cancel|end|stop) (\w+ ){0,2}(order|booking|plan|subscription|membership|appointment|account|reservation|trial|visit)|confirm cancel\w*|(close|disable) (\w+ )?account|(clear|empty|reset) (all|\w+ ?(data|history|cart)|cart|data|history|database)|factory reset|(change|reset|set|update) (\w+ )?password|password change|löschen|entfernen|kündigen|supprimer|résilier|eliminar|borrar|excluir|elimina|удалить)\b|删除|削除|삭제",
+        r"\b(delete|remove|erase|destroy|discard|trash|purge|wipe|revoke|withdraw|deactivate|terminate|unsubscribe|(cancel|end|stop) (\w+ ){0,2}(order|booking|plan|subscription|membership|appointment|account|reservation|trial|visit)|confirm (\w+ )?cancel\w*|(close|disable) (\w+ )?account|(clear|empty|reset) (all|\w+ ?(data|history|cart)|cart|data|history|database)|factory reset|(change|reset|set|update) (\w+ )?password|password change|löschen|entfernen|kündigen|supprimer|résilier|eliminar|borrar|excluir|elimina|удалить)\b|删除|削除|삭제",
     ),
     (
         Risk::Pay,

@@ -11,7 +11,7 @@ pub(crate) const USER: &str = "LOGIN_USER";
 pub(crate) const PASSWORD: &str = "LOGIN_PASSWORD";
 /// Stands for letters that are new in each walk, so that a form which makes something can be sent again.
 pub(crate) const UNIQUE: &str = "UNIQUE";
-const UNIQUE_MARK: &str = "qzx";
+pub(crate) const UNIQUE_MARK: &str = "qzx";
 
 pub(crate) fn placeholder(name: &str) -> String {
     format!("{{{{{name}}}}}")
@@ -109,6 +109,8 @@ impl Step {
         let Some(Element { role, name, nth, href, .. }) = &self.element else {
             return Ok(self.action.clone());
         };
+        // What this walk has made has another address than what the last one did.
+        let href = &href.clone().filter(|_| !name.contains(&placeholder(UNIQUE)));
         let leads_there = |node: &&Node| {
             href.is_some() && node.control.as_ref().is_some_and(|it| it.href == *href)
         };

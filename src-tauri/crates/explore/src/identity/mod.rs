@@ -10,7 +10,7 @@ use lurelab_browser::{Node, Observation, Structure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::step::{shorten, words};
+use crate::step::{shorten, wording, words};
 
 /// The least share of parts that two pages of one state have in common: at one path,
 const AT_ONE_PATH: f64 = 0.55;
@@ -20,6 +20,8 @@ const AT_ONE_SMALL_PATH: (usize, f64) = (8, 0.8);
 const OF_ITEMS: f64 = 0.55;
 /// and at paths that differ in a plain word.
 const OF_SIBLINGS: f64 = 0.7;
+/// A page whose one button has only changed its words is still built this much alike.
+const OF_ONE_STEP: f64 = 0.85;
 const MOST_CONTROLS: usize = 40;
 
 /// All of a page that its identity rests on.
@@ -41,7 +43,7 @@ pub(crate) struct Look {
     pub status: u16,
     pub parts: BTreeSet<u32>,
     pub keys: BTreeSet<u32>,
-    /// The first controls of its content in words, for comparing maps.
+    /// The first controls of its content, in words.
     pub controls: Vec<String>,
 }
 
@@ -94,12 +96,19 @@ impl Look {
         jaccard(&self.parts, &other.parts)
     }
 
-    /// Steps of a wizard often share an address and a template, and differ in their heading alone.
+    /// Steps of a wizard often share an address and most of a template. They differ in their
+    /// heading, or in all that can be pressed and filled in.
     pub fn is_other_step_than(&self, other: &Self) -> bool {
-        self.address == other.address
-            && self.is_in_condition_of(other)
-            && !self.is_blocked
-            && !reads_alike(&self.heading, &other.heading)
+        if self.address != other.address || !self.is_in_condition_of(other) || self.is_blocked {
+            return false;
+        }
+        let [own, others] = [self, other].map(|look| {
+            let worked = look.controls.iter().filter(|it| !it.starts_with("link "));
+            BTreeSet::from_iter(worked.map(|it| wording(it)))
+        });
+        let offers_others =
+            jaccard(&own, &others) == 0.0 && self.share_of_parts(other) < OF_ONE_STEP;
+        offers_others || !reads_alike(&self.heading, &other.heading)
     }
 
     /// None unless both can be one state; else the higher, the likelier.

@@ -24,7 +24,9 @@ impl SiteMap {
         // A page with an error goes by the name of the page without.
         let mut subjects = HashMap::<String, String>::new();
         for (state, looks) in self.states.iter_mut().zip(looks).filter(|it| !it.1.is_empty()) {
-            let own = subject_of(&looks, &shape_among(looks.iter().map(|it| &*it.address)));
+            let shape = shape_among(looks.iter().map(|it| &*it.address));
+            let is_path_taken = subjects.contains_key(&path_of(&looks[0].address));
+            let own = subject_of(&looks, &shape);
             let mut paths = looks.iter().map(|it| path_of(&it.address));
             let subject = match condition_of(&looks) {
                 Some(_) => paths.find_map(|path| subjects.get(&path).cloned()).unwrap_or(own),
@@ -37,8 +39,14 @@ impl SiteMap {
             };
             if !state.is_named {
                 let title = titled(&looks, subject);
+                // A step of a wizard is known by its button, and a page like another by its address.
+                let button = looks[0].controls.iter().rev().find_map(|it| it.strip_prefix("button "));
+                let told_apart = match button.filter(|_| is_path_taken) {
+                    Some(button) => format!("{title} - {button}"),
+                    None => format!("{title} ({shape})"),
+                };
                 let numbered = (2..).map(|number| format!("{title} ({number})"));
-                let mut titles = std::iter::once(title.clone()).chain(numbered);
+                let mut titles = [title.clone(), told_apart].into_iter().chain(numbered);
                 state.title = titles.find(|it| taken.insert(it.clone())).unwrap_or_default();
             }
         }

@@ -8,6 +8,7 @@ use super::Path;
 use crate::SiteMap;
 use crate::identity::{Look, segments};
 use crate::risk::regex;
+use crate::step::UNIQUE_MARK;
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Expectation {
@@ -26,7 +27,7 @@ pub(super) struct Expectation {
 /// The longest run of a text that will read the same next time: it has no number and no typed value.
 fn lasting(text: &str) -> Option<String> {
     static PASSING: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"\S*\{\{\w+\}\}\S*|\S*\d\S*|[.…!?](\s|$)"));
+        LazyLock::new(|| regex(&format!(r"\S*(\{{\{{\w+\}}\}}|\d|{UNIQUE_MARK})\S*|[.…!?](\s|$)")));
     let longest = Vec::from_iter(PASSING.split(text).map(str::trim))
         .into_iter()
         .rev()

@@ -31,7 +31,10 @@ pub(super) fn other_option(list: &Node, nodes: &[Node]) -> Option<String> {
     let after = nodes.iter().skip_while(|it| it.element != list.element).skip(1);
     let mut options = after.take_while(|it| it.depth > list.depth);
     let is_apt = |it: &&Node| {
-        it.states.is_empty() && !is_leftover(&it.name) && !NO_CHOICE.is_match(&it.name) && Risk::in_words(&it.name).is_none()
+        it.states.is_empty()
+            && !is_leftover(&it.name)
+            && !NO_CHOICE.is_match(&it.name)
+            && Risk::in_words(&it.name).is_none()
     };
     options.find(is_apt).map(|it| it.name.clone())
 }
@@ -151,7 +154,13 @@ impl<'a> Survey<'a> {
             let stranger = |field: &Field| typing(field).unwrap_or_else(|| field.typing("nobody"));
             return vec![form.fields.iter().map(stranger).collect()];
         }
-        let Some(first) = form.fields.first() else { return Vec::new() };
+        let Some(first) = form.fields.first() else {
+            let may_be_left =
+                form.choices.iter().all(|it| it.1.posts && !has_state(it.0, "required"));
+            return Vec::from_iter(
+                (may_be_left && !self.sensible_values(form).is_empty()).then(Vec::new),
+            );
+        };
         let (dates, texts): (Vec<_>, Vec<_>) =
             form.fields.iter().partition(|it| it.meaning == Meaning::Date);
         let mut ways: Vec<Vec<Deed>> = Vec::new();

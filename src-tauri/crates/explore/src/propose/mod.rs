@@ -136,7 +136,9 @@ impl<'a> Survey<'a> {
         let page = self.page;
         let all = page.nodes.iter().filter_map(|node| Some((node, node.control.as_deref()?)));
         all.filter(|(node, control)| {
-            !has_state(node, "disabled") && !is_leftover(&node.name) && (control.in_layer || !page.look.is_blocked)
+            !has_state(node, "disabled")
+                && !is_leftover(&node.name)
+                && (control.in_layer || !page.look.is_blocked)
         })
     }
 
@@ -263,6 +265,7 @@ impl<'a> Survey<'a> {
             .count()
         {
             1 if row_mates.count() > 8 => (kind.clone(), 3),
+            1 => (format!("{kind} {name}"), 1),
             _ => (format!("{kind} {verb}"), 1 + u8::from(control.in_layer)),
         };
         (format!("{kind} {name}"), family)

@@ -138,7 +138,13 @@ impl Walk<'_, '_> {
             self.arrive_by(action, seen, tab).await?;
             return Ok(false);
         }
-        self.explorer.map.edges[edge].seen.get_or_insert(seen);
+        // Tests expect the words that the site used last.
+        let (map, page) = (&mut self.explorer.map, &self.hand.page);
+        map.edges[edge].seen.get_or_insert(seen);
+        map.edges[edge].notice = map.edges[edge].notice.as_ref().and(page.notice.clone());
+        if map.places[to].look.is_in_condition_of(&page.look) {
+            map.places[to].look.error.clone_from(&page.look.error);
+        }
         self.move_along(edge, from, tab);
         self.recognise().await?;
         Ok(true)
