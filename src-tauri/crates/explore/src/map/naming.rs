@@ -40,7 +40,8 @@ impl SiteMap {
             if !state.is_named {
                 let title = titled(&looks, subject);
                 // A step of a wizard is known by its button, and a page like another by its address.
-                let button = looks[0].controls.iter().rev().find_map(|it| it.strip_prefix("button "));
+                let button =
+                    looks[0].controls.iter().rev().find_map(|it| it.strip_prefix("button "));
                 let told_apart = match button.filter(|_| is_path_taken) {
                     Some(button) => format!("{title} - {button}"),
                     None => format!("{title} ({shape})"),

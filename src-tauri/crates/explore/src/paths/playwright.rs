@@ -141,7 +141,7 @@ fn locator(element: &Element) -> String {
     let root = if element.in_frame { "page.frameLocator(\"iframe\")" } else { "page" };
     let (name, role) = (text(&element.name), literal(&element.role));
     let all = match (element.has_shared_role(), &*element.name) {
-        (true, "") => format!("{root}.getByRole({role})"),
+        (true, "") => format!("{root}.getByRole({role}, {{ name: /^$/ }})"),
         (true, _) => format!("{root}.getByRole({role}, {{ name: {name}, exact: true }})"),
         (false, _) => format!(
             "{root}.locator({}, {{ hasText: {name} }}).filter({{ visible: true }})",
