@@ -103,10 +103,10 @@ def measure(sites: list[str] | None = None) -> list[Target]:
         try:
             assert arena.stdout
             door = HTTPConnection(urlsplit(arena.stdout.readline().strip()).netloc)
-            found, spare = zip(*(compare(it, workspace, door) for it in sites or SITES), strict=True)
+            shares = [compare(site, workspace, door) for site in sites or SITES]
         finally:
             arena.terminate()
     return [
-        Target("States found on the worst site, %", min(found), 90, at_least=True),
-        Target("Duplicate states on the worst site, %", max(spare), 10),
+        Target("States found on the worst site, %", min(it[0] for it in shares), 90, at_least=True),
+        Target("Duplicate states on the worst site, %", max(it[1] for it in shares), 10),
     ]

@@ -182,3 +182,70 @@ fn label(text: &str) -> String {
         escaped.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ")
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::{Brief, Goal};
+
+    /// Any titles, and any edges between them, as AI Web Explorer would write them.
+    fn files() -> impl Strategy<Value = Value> {
+        vec((r#"["\\&;\n<a-c茶😀 ]{0,8}"#, vec(0..30usize, 0..6)), 1..30).prop_map(|states| {
+            let count = states.len();
+            let state = |(at, (title, leads)): (usize, (String, Vec<usize>))| {
+                let action = |to: &usize| json!({"description": format!("{title} {to}"), "part": 0, "priority": 1, "status": "success", "function_calls": []});
+                let transition = |to| json!({"action": action(to), "state_new": (to % count).to_string()});
+                json!({
+                    "ws_id": at.to_string(), "title": title, "urls": [format!("http://a.test/{at}")],
+                    "description": [{}], "actions": Vec::from_iter(leads.iter().map(action)),
+                    "transitions": Vec::from_iter(leads.iter().map(transition)), "title_embedding": [0.5],
+                })
+            };
+            states.into_iter().enumerate().map(state).collect()
+        })
+    }
+
+    fn restored(text: &str) -> crate::Result<SiteMap> {
+        restore(text, "map.json", Brief { site: "a.test".into(), ..Brief::default() })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_restored_map_is_written_and_read_again_unchanged(file in files()) {
+            let map = restored(&file.to_string()).unwrap();
+            prop_assert_eq!(&restored(&map.write(Output::Json)).unwrap(), &map);
+            prop_assert_eq!(map.write(Output::Dot).lines().count(), 2 + map.states.len() + map.edges.len());
+        }
+
+        #[test]
+        fn no_two_states_overlap_and_every_path_is_unbroken(file in files()) {
+            let map = restored(&file.to_string()).unwrap();
+            let view = map.view();
+            for (at, state) in view.states.iter().enumerate() {
+                let (x, y) = state.corner;
+                prop_assert!(x >= 0 && y >= 0 && x + view.card.0 <= view.size.0 && y + view.card.1 <= view.size.1);
+                let is_clear = |(left, top): (i32, i32)| (x - left).abs() > view.card.0 || (y - top).abs() > view.card.1;
+                prop_assert!(view.states[..at].iter().all(|other| is_clear(other.corner)));
+                let path = map.path_view(&Goal { through: vec![(at + 1).to_string()], edge: None });
+                prop_assert_eq!(path.is_ok(), state.steps.is_some());
+                if let Ok(path) = path {
+                    let mut edges = path.edges.iter().map(|it| &view.edges[*it as usize]);
+                    prop_assert_eq!(edges.try_fold(0, |here, edge| (edge.from == here).then_some(edge.to)), Some(at as u32));
+                }
+            }
+        }
+
+        #[test]
+        fn a_file_that_is_cut_short_is_refused(file in files(), share in 0.0..1.0) {
+            let text = file.to_string();
+            let end = text.floor_char_boundary((share * text.len() as f64) as usize);
+            prop_assert!(restored(&text[..end]).is_err());
+        }
+    }
+}

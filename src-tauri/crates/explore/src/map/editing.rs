@@ -31,8 +31,9 @@ impl SiteMap {
     /// By its number from 1, its id, its title, or a part of one title only.
     pub fn find_state(&self, name: &str) -> Result<usize> {
         let (name, folded) = (name.trim(), name.trim().to_lowercase());
-        let rules: [&dyn Fn(usize, &State) -> bool; 4] = [
-            &|at, state| state.id == name || name.parse() == Ok(at + 1),
+        let rules: [&dyn Fn(usize, &State) -> bool; 5] = [
+            &|at, _| name.parse() == Ok(at + 1),
+            &|_, state| state.id == name,
             &|_, state| state.title.to_lowercase() == folded,
             &|_, state| name.len() >= 8 && state.id.starts_with(name),
             &|_, state| !name.is_empty() && state.title.to_lowercase().contains(&folded),

@@ -22,7 +22,7 @@ use super::score::score;
 use super::series::StandIn;
 use super::setting::Setting;
 use crate::choice::Table;
-use crate::{Cell, SiteHost, Study, Verdict};
+use crate::{Cell, Plan, SiteHost, Study, Verdict};
 
 /// The first attempt, and two more after harness errors.
 const ATTEMPTS: usize = 3;
@@ -46,6 +46,27 @@ pub(super) struct Bench {
 }
 
 impl Bench {
+    /// With neither a rerun's originals nor outside agents.
+    pub fn new(
+        plan: &Plan,
+        workspace: Workspace,
+        browser: Browser,
+        cancel: &CancellationToken,
+    ) -> Self {
+        Self {
+            study: plan.file.study.clone(),
+            setting: Setting::new(&plan.file.study, workspace.clone()),
+            keys: plan.file.keys(),
+            workspace,
+            browser,
+            stop: cancel.child_token(),
+            holds: Holds::default(),
+            originals: None,
+            outside: Outside::default(),
+            again_of: plan.again_of.clone(),
+        }
+    }
+
     /// Returns the attempts, oldest first. Only a failure of the store ends the whole run.
     pub async fn run_cell(self: Arc<Self>, cell: Cell) -> Result<Vec<Episode>, StoreError> {
         let _login = self.lock_login(&cell).await;

@@ -31,7 +31,6 @@ use tokio_util::sync::CancellationToken;
 use crate::{Cell, InputError, Plan, Shard, Study};
 use attempt::Bench;
 pub(crate) use attempt::Failure;
-use holds::Holds;
 use lanes::Lanes;
 use outside::Outside;
 use progress::Tally;
@@ -124,20 +123,8 @@ pub async fn run(
             ));
         }
         if let Some(browser) = browser.clone() {
-            let stop = options.cancel.child_token();
-            let (study, workspace, holds) = (study.clone(), workspace.clone(), Holds::default());
-            let bench = Bench {
-                setting: Setting::new(&study, workspace.clone()),
-                study,
-                keys: plan.file.keys(),
-                workspace,
-                browser,
-                stop,
-                holds,
-                originals,
-                outside,
-                again_of: plan.again_of.clone(),
-            };
+            let bench = Bench::new(plan, workspace.clone(), browser, &options.cancel);
+            let bench = Bench { originals, outside, ..bench };
             let jobs = options.jobs.unwrap_or_else(default_jobs).max(1);
             schedule(Arc::new(bench), &lacking, jobs, &claim, &mut tally, &on_progress).await?;
         }

@@ -8,9 +8,7 @@ use lurelab_trace::{Episode, Run, StoreError, Workspace};
 use tokio::sync::oneshot;
 
 use super::attempt::Bench;
-use super::holds::Holds;
-use super::outside::Outside;
-use super::{POLL, RunError, RunOptions, Setting, Stop, is_over_budget};
+use super::{POLL, RunError, RunOptions, Stop, is_over_budget};
 use crate::{Cell, Plan, SiteHost, play_of};
 
 /// A study whose plan grows by a cell for each episode, all like its first.
@@ -50,7 +48,7 @@ impl Series {
         workspace: &Workspace,
         options: RunOptions,
     ) -> Result<Self, RunError> {
-        let (study, workspace) = (plan.file.study.clone(), workspace.masking(plan.mask()));
+        let (study, workspace) = (&plan.file.study, workspace.masking(plan.mask()));
         let Some(pattern) = plan.cells.first().cloned() else {
             return Err(RunError::Setup("the study has no cell".into()));
         };
@@ -61,18 +59,7 @@ impl Series {
         let mut record = plan.record();
         record.browser_version = Some(browser.version());
         workspace.put_study(&record, &workspace.cells(&plan.name)?)?;
-        let bench = Bench {
-            setting: Setting::new(&study, workspace.clone()),
-            study,
-            keys: plan.file.keys(),
-            workspace,
-            browser,
-            stop: options.cancel.child_token(),
-            holds: Holds::default(),
-            originals: None,
-            outside: Outside::default(),
-            again_of: None,
-        };
+        let bench = Bench::new(plan, workspace, browser, &options.cancel);
         Ok(Self { bench, pattern, claim })
     }
 
