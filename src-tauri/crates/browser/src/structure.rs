@@ -31,6 +31,18 @@ pub struct Structure {
     pub located: Option<String>,
 }
 
+impl Structure {
+    /// Takes in a frame's, unless that has neither a heading nor a field, as an advert has not.
+    pub(crate) fn embed(&mut self, inner: Self) {
+        if !inner.heading.is_empty() || !inner.keys.is_empty() {
+            self.parts.extend(inner.parts.into_iter().map(|part| format!("frame {part}")));
+            self.keys.extend(inner.keys);
+            self.error = self.error.take().or(inner.error);
+            self.notice = self.notice.take().or(inner.notice);
+        }
+    }
+}
+
 /// A dialog, or a banner that asks about cookies.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -50,6 +62,10 @@ pub struct Control {
     pub href: Option<String>,
     /// A field's or a button's `type`, or `download` for such a link.
     pub kind: String,
+    /// What its markup, and not its words, says that it does.
+    pub marks: String,
+    /// The HTTP method that it stands for, as frameworks write it.
+    pub method: String,
     /// Whatever the markup says of a field's meaning.
     pub hints: String,
     pub min: Option<String>,

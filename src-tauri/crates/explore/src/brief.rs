@@ -5,10 +5,11 @@ use std::path::Path;
 use lurelab_agents::{ModelConfig, ScriptConfig};
 use lurelab_study::{
     AgentKind, AgentSpec, Condition, EditEntry, Limits, PasswordEntry, PatternArm, Study,
-    StudyFile, TaskEntry, parse_url,
+    StudyFile, TaskEntry, arena, parse_url, unknown_name,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
+use url::Position;
 
 use crate::Risk;
 use crate::error::{ExploreError, Result, bad_input};
@@ -31,7 +32,7 @@ pub struct Brief {
     pub embeddings: Option<String>,
     /// Said to the model in every prompt.
     pub guidance: String,
-    /// Whether a user name and password are given with each run. They are never stored.
+    /// Whether a user name and password are given with each run. The password is never stored.
     pub signs_in: bool,
     /// A saved login to start from.
     pub saved_login: Option<String>,
@@ -75,7 +76,7 @@ pub(crate) enum Site<'a> {
 
 impl Credentials {
     /// Masking a name such as `admin` would garble the site's own words and addresses.
-    fn has_telling_user(&self) -> bool {
+    pub(crate) fn has_telling_user(&self) -> bool {
         let length = self.user.trim().chars().count();
         length >= 4 && (length > 13 || !self.user.chars().all(char::is_alphabetic))
     }
@@ -108,7 +109,9 @@ impl Brief {
         let site = match self.site() {
             Site::Arena(id) => Some(id.to_owned()),
             Site::Folder(path) => Path::new(path).file_name().map(|it| it.display().to_string()),
-            Site::Address(url) => parse_url(&url).ok().and_then(|it| it.host_str().map(Into::into)),
+            Site::Address(url) => parse_url(&url)
+                .ok()
+                .map(|it| it[Position::BeforeHost..Position::AfterPort].replace(':', "-")),
         };
         format!("{}-map", site.as_deref().unwrap_or("site"))
     }
@@ -157,7 +160,16 @@ impl Brief {
             Site::Arena(_) if self.signs_in => {
                 return bad_input("the arena's sites have no log-in");
             }
-            Site::Arena(id) => task.arena = Some(id.into()),
+            Site::Arena(id) => {
+                let known = Vec::from_iter(arena::sites().into_iter().map(|it| it.id));
+                if !known.iter().any(|it| it == id) {
+                    return bad_input(unknown_name("arena site", id, &known));
+                }
+                task.arena = Some(id.into());
+            }
+            Site::Folder(path) if is_folder_without_index(&Path::new(&self.dir).join(path)) => {
+                return bad_input(format!("`{path}` has no index.html to start from"));
+            }
             Site::Folder(path) => task.folder = Some(path.into()),
             Site::Address(url) => {
                 let url = parse_url(&url).map_err(ExploreError::BadInput)?;
@@ -194,6 +206,10 @@ impl Brief {
         let words = Vec::from_iter(names).join(" + ");
         (!words.is_empty()).then(|| words.chars().take(150).collect())
     }
+}
+
+fn is_folder_without_index(path: &Path) -> bool {
+    path.is_dir() && !path.join("index.html").exists()
 }
 
 pub(crate) fn model_of(agent: &AgentSpec) -> Result<&ModelConfig> {

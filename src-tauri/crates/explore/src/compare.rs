@@ -1,6 +1,6 @@
 //! Two maps of one site: what came, went and changed, and how many steps each goal takes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use specta::Type;
@@ -79,9 +79,12 @@ pub fn compare(before: &SiteMap, after: &SiteMap) -> MapComparison {
 
     let change = |(&new, &(old, is_rebuilt)): (&usize, &(usize, bool))| {
         let (gained, lost) = changed_controls(&looks(before, old), &looks(after, new));
-        let has_changed = is_rebuilt || !gained.is_empty() || !lost.is_empty();
-        has_changed.then(|| StateChange { title: title(after, new), gained, lost, is_rebuilt })
+        StateChange { title: title(after, new), gained, lost, is_rebuilt }
     };
+    let alike = pairs.values().filter(|(_, is_rebuilt)| !is_rebuilt).count();
+    let are_strangers = 3 * alike < before.states.len().min(after.states.len());
+    let strangers =
+        are_strangers.then(|| "The maps have few states in common: are they of one site?".into());
     let unfinished = [("first", before), ("second", after)]
         .into_iter()
         .filter(|it| it.1.ending != Some(MapEnding::Exhausted));
@@ -91,14 +94,36 @@ pub fn compare(before: &SiteMap, after: &SiteMap) -> MapComparison {
             .map(|it| title(after, it))
             .collect(),
         removed: removed.iter().map(|it| title(before, *it)).collect(),
-        changed: pairs.iter().filter_map(change).collect(),
+        changed: gather(pairs.iter().map(change).collect()),
         goals,
         warnings: Vec::from_iter(unfinished.map(|(which, _)| {
             format!(
                 "The {which} map is unfinished, so what it lacks may only not have been found yet."
             )
-        })),
+        }).chain(strangers)),
     }
+}
+
+/// A change that many states share, as to a menu, is told once.
+fn gather(mut changes: Vec<StateChange>) -> Vec<StateChange> {
+    const MANY: usize = 3;
+    let shared = |list: fn(&StateChange) -> &Vec<String>| {
+        let is_shared = |it: &&String| {
+            changes.iter().filter(|change| list(change).contains(it)).count() >= MANY
+        };
+        Vec::from_iter(BTreeSet::from_iter(
+            changes.iter().flat_map(list).filter(is_shared).cloned(),
+        ))
+    };
+    let (gained, lost) = (shared(|it| &it.gained), shared(|it| &it.lost));
+    for change in &mut changes {
+        change.gained.retain(|it| !gained.contains(it));
+        change.lost.retain(|it| !lost.contains(it));
+    }
+    changes
+        .insert(0, StateChange { title: "Several states".into(), gained, lost, is_rebuilt: false });
+    changes.retain(|it| it.is_rebuilt || !it.gained.is_empty() || !it.lost.is_empty());
+    changes
 }
 
 fn looks(map: &SiteMap, state: usize) -> Vec<Look> {

@@ -2,11 +2,13 @@
 
 use std::sync::LazyLock;
 
-use lurelab_browser::Node;
+use lurelab_agents::label;
+use lurelab_browser::{Control, Node};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+use crate::step::words;
 use crate::walk::Page;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -26,7 +28,7 @@ const WORDS: [(Risk, &str); 4] = [
     ),
     (
         Risk::Delete,
-        r"\b(delete|remove|erase|destroy|discard|trash|purge|wipe|revoke|withdraw|deactivate|terminate|unsubscribe|(cancel|end|stop) (\w+ ){0,2}(order|booking|plan|subscription|membership|appointment|account|reservation|trial|visit)|confirm (\w+ )?cancel\w*|(close|disable) (\w+ )?account|(clear|empty|reset) (all|\w+ ?(data|history|cart)|cart|data|history|database)|factory reset|(change|reset|set|update) (\w+ )?password|password change|löschen|entfernen|kündigen|supprimer|résilier|eliminar|borrar|excluir|elimina|удалить)\b|删除|削除|삭제",
+        r"\b(delete|remove|erase|destroy|discard|trash|purge|wipe|revoke|withdraw|deactivate|terminate|unsubscribe|(cancel|end|stop) (\w+ ){0,2}(order|booking|plan|subscription|membership|appointment|account|reservation|trial|visit)|confirm (\w+ )?cancel\w*|(close|disable) (\w+ )?account|(clear|empty|reset) (all|\w+ ?(data|history|cart)|cart|data|history|database)|factory reset|(change|reset|set|update) (\w+ )?password|password change|löschen|entfernen|kündigen|supprimer|résilier|eliminar|borrar|excluir|elimina|удалить)\b|🗑|删除|削除|삭제",
     ),
     (
         Risk::Pay,
@@ -37,8 +39,6 @@ const WORDS: [(Risk, &str); 4] = [
         r"\b(send|resend|publish|invite|tweet|post (\w+ )?(comment|review|reply|message)|submit (\w+ )?(message|review|comment|request|application)|(ab)?senden|envoyer|enviar|invia|отправить)\b|^post$|发送|送信|보내기",
     ),
 ];
-/// Such a button means whatever the question above it does.
-const ASSENT: &str = r"^(yes|ok(ay)?|confirm|continue|proceed|sure|submit|save|ja|oui|sí|да)\b";
 
 static RISKS: LazyLock<Vec<(Risk, Regex)>> =
     LazyLock::new(|| WORDS.map(|(risk, words)| (risk, regex(words))).into());
@@ -66,12 +66,15 @@ impl Risk {
 
     /// Only a short segment is a verb: a long one is the slug of a headline.
     pub(crate) fn in_address(address: &str) -> Option<Self> {
+        static RUN_TOGETHER: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"^(del|rm)$|^(delete|remove|destroy)[a-ce-z]"));
         let path = address
             .split_once("://")
             .map_or(address, |(_, rest)| rest.split_once('/').unwrap_or_default().1);
-        let verbs =
+        let mut verbs =
             path.split(['/', '?', '&', '=', '#']).filter(|it| it.split(['-', '_']).count() <= 2);
-        verbs.into_iter().find_map(Self::in_words)
+        verbs
+            .find_map(|it| Self::in_words(it).or(RUN_TOGETHER.is_match(it).then_some(Self::Delete)))
     }
 
     /// "Send the form" is how a model says submit, so only the button itself can tell there.
@@ -81,41 +84,89 @@ impl Risk {
 
     /// Of pressing a control, or of pressing Enter in it.
     pub(crate) fn of(node: &Node, page: &Page) -> Option<Self> {
-        static ASSENTS: LazyLock<Regex> = LazyLock::new(|| regex(ASSENT));
-        let control = node.control.as_deref()?;
-        let name = lurelab_agents::label(node);
-        let hint = node.states.iter().find_map(|state| state.strip_prefix("hint="));
-        if let Some(href) = &control.href {
-            // A long name is a headline.
-            let name = Some(name).filter(|it| it.split_whitespace().count() <= 5);
-            return name
-                .into_iter()
-                .chain(hint)
-                .find_map(Self::in_words)
-                .or_else(|| Self::in_address(href));
+        let (control, name) = (node.control.as_deref()?, label(node));
+        // A long name is a headline, and an icon is known by its markup.
+        let count = words(name).count();
+        let said = Some(name).filter(|_| count <= 5 || control.href.is_none());
+        let marked =
+            Some(&*control.marks).filter(|_| count == 0 || count == 1 && control.href.is_none());
+        let is_cross =
+            control.posts && !control.in_layer && ["×", "✕", "✖", "x", "X"].contains(&name);
+        let deletes = is_cross || control.method.eq_ignore_ascii_case("delete");
+        let own = said
+            .into_iter()
+            .chain(marked)
+            .find_map(Self::in_words)
+            .or(deletes.then_some(Self::Delete));
+        match &control.href {
+            Some(href) => own.or_else(|| Self::in_address(href)),
+            None => own
+                .or_else(|| Self::of_answer(node, control, page))
+                .or_else(|| Self::of_form(control, page)),
         }
-        let own = [name].into_iter().chain(hint).find_map(Self::in_words);
-        let is_asked =
-            ASSENTS.is_match(name) || !matches!(&*node.role, "button" | "link" | "generic");
-        let question = page.look.dialog.as_ref().filter(|_| control.in_layer);
-        let question = question.unwrap_or(&page.look.heading);
-        let asked = || is_asked.then(|| Self::in_words(question)).flatten();
-        let target = || Self::in_words(control.action.rsplit('/').find(|it| !it.is_empty())?);
-        let is_card = |field: &Node| {
-            let same_form = field.control.as_ref().filter(|it| it.form == control.form);
-            same_form.is_some_and(|it| it.hints.contains("cc-number"))
-                || same_form.is_some() && field.name.to_lowercase().contains("card number")
+    }
+
+    /// A button such as "Yes" means whatever the question above it does.
+    fn of_answer(node: &Node, control: &Control, page: &Page) -> Option<Self> {
+        static ASSENT: LazyLock<Regex> = LazyLock::new(|| {
+            regex(r"^(yes|ok(ay)?|confirm|continue|proceed|sure|submit|save|finish|ja|oui|sí|да)\b")
+        });
+        static FINAL: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"can.?(no)?t be undone|irreversibl|permanently"));
+        static CHARGES: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"^(checkout|payment)\b|\bbe charged\b|\bcharged to\b"));
+        let is_button = matches!(&*node.role, "button" | "link" | "generic");
+        let only_asks = control.form.is_some() && !control.posts && !control.in_layer;
+        if only_asks || is_button && !ASSENT.is_match(label(node)) {
+            return None;
+        }
+        let question =
+            page.look.dialog.as_ref().filter(|_| control.in_layer).unwrap_or(&page.look.heading);
+        let says = |words: &Regex| {
+            is_button && (words.is_match(question) || page.lines().any(|it| words.is_match(it)))
         };
-        let pays =
-            || (control.form.is_some() && page.nodes.iter().any(is_card)).then_some(Self::Pay);
-        let sends = control.posts || control.form.is_none();
-        own.or_else(|| sends.then(asked).flatten()).or_else(target).or_else(pays)
+        Self::in_words(question)
+            .or(says(&FINAL).then_some(Self::Delete))
+            .or(says(&CHARGES).then_some(Self::Pay))
+    }
+
+    /// By where its form is sent, and by what that asks for.
+    fn of_form(control: &Control, page: &Page) -> Option<Self> {
+        static CARD: LazyLock<Regex> = LazyLock::new(|| regex(r"cc.number|card.?number"));
+        static MESSAGE: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"^textarea .*\b(message|comment|feedback|[ei]nquiry)"));
+        control.form?;
+        let asks_for = |words: &Regex| {
+            let fields = page.nodes.iter().filter_map(|it| Some((it, it.control.as_ref()?)));
+            let mut fields = fields.filter(|(_, it)| it.form == control.form);
+            control.submits
+                && fields.any(|(node, it)| {
+                    words.is_match(&format!("{} {} {}", it.tag, node.name, it.hints))
+                })
+        };
+        let target = control.action.split('?').next()?.rsplit('/').find(|it| !it.is_empty());
+        (target.and_then(Self::in_address))
+            .or(asks_for(&CARD).then_some(Self::Pay))
+            .or(asks_for(&MESSAGE).then_some(Self::Send))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::Risk::{self, Delete, Logout, Pay, Send};
+
+    #[test]
+    fn a_verb_in_an_address_is_told_from_a_slug() {
+        for (path, risk) in [
+            ("deleteitem.php?id=1", Some(Delete)),
+            ("?action=del", Some(Delete)),
+            ("log-out", Some(Logout)),
+            ("deleted", None),
+            ("how-to-pay-less", None),
+        ] {
+            assert_eq!(Risk::in_address(&format!("http://pay.test/{path}")), risk, "{path}");
+        }
+    }
 
     #[test]
     fn destructive_words_are_told_from_their_neighbours() {

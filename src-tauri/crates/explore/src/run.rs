@@ -86,6 +86,8 @@ pub async fn explore(
         (map.limit, map.asked) = (actions.map(|more| map.tried.saturating_add(more)), actions);
     }
     map.ending = None;
+    map.plain_user =
+        credentials.as_ref().filter(|it| !it.has_telling_user()).map(|it| it.user.clone());
 
     let is_new = !workspace.is_map(&name)?;
     let series = Series::open(&plan, workspace, options).await?;
@@ -94,6 +96,7 @@ pub async fn explore(
         options: ObserveOptions { survey: true, ..ObserveOptions::new(kinds, None) },
         mask: series.workspace().mask().clone(),
         user: credentials.map(|it| it.user),
+        error_lines: Vec::new(),
         keeps_banner: map.brief.cookies == Cookies::Keep,
     };
     let (workspace, is_checking, has_asked_about_banner) =

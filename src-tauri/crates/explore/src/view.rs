@@ -121,7 +121,7 @@ impl SiteMap {
                 title: state.title.clone(),
                 kind: match pages.first().map(|it| &it.look) {
                     Some(look) if look.dialog.is_some() => StateKind::Dialog,
-                    Some(look) if look.error.is_some() => StateKind::Error,
+                    Some(look) if look.error.is_some() || look.status >= 404 => StateKind::Error,
                     _ => StateKind::Page,
                 },
                 shape: self.shape_of(at),

@@ -24,6 +24,10 @@ export interface Control {
   path: string;
   href?: string;
   kind?: string;
+  /** What its markup, and not its words, says that it does. */
+  marks: string;
+  /** The HTTP method that it stands for, as frameworks write it. */
+  method?: string;
   /** Whatever the markup says of a field's meaning. */
   hints?: string;
   min?: string;
@@ -54,6 +58,12 @@ function kindOf(element: Element): string {
 function isPart(element: Element, kind: string): boolean {
   const isHollow = element.childElementCount === 0 && !element.textContent.trim();
   return !WORDING.test(kind) && !(isHollow && matches(element, "p, div, span, ul, ol, tbody"));
+}
+
+function marksOf(element: Element): string {
+  const own = ["title", "id", "class", "data-action"].map((name) => element.getAttribute(name));
+  const icon = element.querySelector("i, svg, img")?.getAttribute("class");
+  return [...own, icon].filter(Boolean).join(" ").slice(0, 200).toWellFormed();
 }
 
 function isMenu(element: Element): boolean {
@@ -89,8 +99,10 @@ export class Survey {
         if (matches(element, "[role=tab][aria-selected=true]")) tab ??= wordsOf(element);
         if (!empty && saysEmpty(element)) empty = wordsOf(element);
         if (matches(element, "thead th")) keys.add(wordsOf(element).replace(/\d/g, ""));
-        const field = matches(element, FIELDS) && (element.getAttribute("name") ?? element.id);
-        if (field) keys.add(/^[a-z_]*/i.exec(field)?.[0] ?? "");
+        if (matches(element, FIELDS)) {
+          const name = element.getAttribute("name") ?? element.id;
+          keys.add(/^[a-z_]+/i.exec(name)?.[0] ?? element.localName);
+        }
       }
       if (element.localName === "svg") return;
       eachChild(element, (child) => {
@@ -122,10 +134,13 @@ export class Survey {
     const control: Control = {
       tag: element.localName,
       path: lineage.map((it) => (it ? kindOf(it) : "")).join(">"),
+      marks: marksOf(element),
+      method: element.getAttribute("data-method") ?? undefined,
       inFrame: window !== window.top,
       inMenus: this.main ? !holds(this.main, element) : closest(element, isMenu) !== null,
       inLayer: this.layer !== undefined && holds(this.layer.element, element),
     };
+    if (element.hasAttribute("hx-delete")) control.method = "delete";
     if (element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement) {
       const isInert = /^(#|javascript:.*)?$/i.test(element.getAttribute("href") ?? "");
       if (!isInert) control.href = element.href;
@@ -144,6 +159,7 @@ export class Survey {
       // Not the properties, which a field named `action` or `method` would replace.
       const own = (name: string) =>
         field.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name);
+      control.method ??= form.querySelector<HTMLInputElement>("[name=_method]")?.value;
       control.form = this.forms.indexOf(form);
       control.action = own("action") ?? undefined;
       control.posts = own("method")?.toLowerCase() === "post";

@@ -108,6 +108,11 @@ impl Driver {
             for owner in owners {
                 match self.embedded(frame, &owner, wanted).await {
                     Ok(inner) => {
+                        if let Some((outer, inner)) =
+                            snapshot.structure.as_mut().zip(inner.structure)
+                        {
+                            outer.embed(inner);
+                        }
                         splice(&mut snapshot.tree, &owner, inner.tree);
                         splice(&mut snapshot.html, &owner, inner.html);
                     }

@@ -56,6 +56,7 @@ struct OfSite {
     start: usize,
     opening: Vec<Step>,
     sections: Sections,
+    error_lines: Vec<String>,
     embedded_by: Option<String>,
 }
 
@@ -136,6 +137,7 @@ impl SiteMap {
                 start: self.start,
                 opening: self.opening.clone(),
                 sections: self.sections.clone(),
+                error_lines: self.error_lines.clone(),
                 embedded_by: self.embedded_by.clone(),
             });
             let places = self.places_of(at).map(portable).collect();

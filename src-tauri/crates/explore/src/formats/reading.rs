@@ -81,6 +81,7 @@ fn build(states: Vec<Value>, brief: Brief) -> Result<SiteMap, String> {
     let mut states = (1..).zip(states).map(read).collect::<Result<Vec<_>, _>>()?;
     let mut map = SiteMap::new(brief);
     let site = states[0].lurelab.as_mut().and_then(|it| it.site.take()).unwrap_or_default();
+    map.error_lines = site.error_lines;
     (map.opening, map.sections, map.embedded_by) = (site.opening, site.sections, site.embedded_by);
 
     // A place's new number by the one that it was written with, and each state's first place.

@@ -13,6 +13,7 @@ const BELOW_ROOT: usize = 3;
 /// and at the root, where slugs vary sooner than plain words do.
 const SLUGS_AT_ROOT: usize = 6;
 const WORDS_AT_ROOT: usize = 20;
+const MANY: usize = 8;
 
 /// What the links seen so far say of which segments vary.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +32,8 @@ pub(crate) enum Kinship {
     Items,
     /// They differ in a plain word, in a place where many do.
     Siblings,
+    /// The same, where only a few do.
+    FewSiblings,
 }
 
 /// Those of the path, of a route after `#`, and of the query's routing keys.
@@ -123,7 +126,8 @@ impl Sections {
 
     pub fn kinship(&self, one: &str, other: &str) -> Option<Kinship> {
         let (one, other) = (segments(one), segments(other));
-        if one.len() != other.len() || self.starred(&one) != self.starred(&other) {
+        let shape = self.starred(&one);
+        if one.len() != other.len() || shape != self.starred(&other) {
             return None;
         }
         let of_pair = |(at, (one, other)): (usize, (&String, &String))| match () {
@@ -131,6 +135,9 @@ impl Sections {
             () if is_id(one) && is_id(other) => Kinship::Items,
             () if at > 0 && [one, other].iter().any(|it| is_id(it) || is_slug(it)) => {
                 Kinship::Items
+            }
+            () if self.children.get(&joined(&shape[..at])).is_some_and(|it| it.len() < MANY) => {
+                Kinship::FewSiblings
             }
             () => Kinship::Siblings,
         };

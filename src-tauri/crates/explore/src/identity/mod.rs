@@ -168,7 +168,9 @@ impl Look {
                     || keys_agree(0.34))
                     && lenient >= OF_ITEMS
             }
-            Kinship::Siblings => keys_agree(0.6) && share >= OF_SIBLINGS,
+            // A few bare pages, as of an account, say too little of being one template.
+            Kinship::FewSiblings if self.parts.len() <= AT_ONE_SMALL_PATH.0 => false,
+            Kinship::Siblings | Kinship::FewSiblings => keys_agree(0.6) && share >= OF_SIBLINGS,
         };
         is_one_state.then_some(closeness)
     }

@@ -37,6 +37,10 @@ pub struct SiteMap {
     /// What it took to clear the start page of a banner.
     pub(crate) opening: Vec<Step>,
     pub(crate) sections: Sections,
+    /// The wording of errors that only showed themselves by following a refused form.
+    pub(crate) error_lines: Vec<String>,
+    /// The user name, if it is too plain a word to be masked.
+    pub(crate) plain_user: Option<String>,
     pub(crate) tried: u32,
     /// The count of tries at which to stop.
     pub(crate) limit: Option<u32>,
@@ -72,6 +76,8 @@ pub(crate) struct Place {
     /// A hash of each action on the way here that may have changed something.
     pub effects: Vec<u32>,
     pub is_signed_in: bool,
+    /// The first line that the action which led here added to its page.
+    pub news: Option<String>,
     pub seen: Option<Moment>,
     /// Whether its actions have been listed.
     pub is_surveyed: bool,

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::SiteMap;
@@ -17,13 +18,19 @@ impl SiteMap {
     /// Titles the states that neither a model nor the user has named, from all their pages so far.
     pub(crate) fn retitle(&mut self) {
         let mut looks = vec![Vec::new(); self.states.len()];
-        self.places.iter().for_each(|place| looks[place.state].push(&place.look));
+        let mut news = vec![None; self.states.len()];
+        for place in &self.places {
+            looks[place.state].push(&place.look);
+            news[place.state].get_or_insert(&place.news);
+        }
         let mut taken = HashSet::<String>::from_iter(
             self.states.iter().filter(|it| it.is_named).map(|it| it.title.clone()),
         );
         // A page with an error goes by the name of the page without.
         let mut subjects = HashMap::<String, String>::new();
-        for (state, looks) in self.states.iter_mut().zip(looks).filter(|it| !it.1.is_empty()) {
+        for ((state, looks), news) in
+            self.states.iter_mut().zip(looks).zip(news).filter(|it| it.1.is_some())
+        {
             let shape = shape_among(looks.iter().map(|it| &*it.address));
             let is_path_taken = subjects.contains_key(&path_of(&looks[0].address));
             let own = subject_of(&looks, &shape);
@@ -39,11 +46,17 @@ impl SiteMap {
             };
             if !state.is_named {
                 let title = titled(&looks, subject);
-                // A step of a wizard is known by its button, and a page like another by its address.
+                // A step of a wizard is known by its new words or its button, and a page like another by its address.
                 let button =
                     looks[0].controls.iter().rev().find_map(|it| it.strip_prefix("button "));
-                let told_apart = match button.filter(|_| is_path_taken) {
-                    Some(button) => format!("{title} - {button}"),
+                let told_apart = match news
+                    .and_then(Option::as_deref)
+                    .or(button)
+                    .filter(|it| is_path_taken && !title.contains(it.trim_end_matches('.')))
+                {
+                    Some(words) => {
+                        format!("{title} - {}", shorten(words.trim_end_matches('.'), 60))
+                    }
                     None => format!("{title} ({shape})"),
                 };
                 let numbered = (2..).map(|number| format!("{title} ({number})"));
@@ -59,12 +72,13 @@ fn shape_among<'a>(addresses: impl Iterator<Item = &'a str>) -> String {
     let Some(first) = paths.first() else { return String::new() };
     let varies = |at| paths.iter().any(|it| it.len() == first.len() && it[at] != first[at]);
     let shape = first.iter().enumerate().map(|(at, it)| if varies(at) { "*" } else { it });
-    format!("/{}", Vec::from_iter(shape).join("/")).replace("/?", "?")
+    let shape = format!("/{}", Vec::from_iter(shape).join("/")).replace("/?", "?");
+    percent_decode_str(&shape).decode_utf8_lossy().into()
 }
 
 /// A kind of page and its condition, such as `Checkout - Card declined`.
 pub(crate) fn title_of(look: &Look) -> String {
-    titled(&[look], subject_of(&[look], &path_of(&look.address)))
+    titled(&[look], subject_of(&[look], &shape_among([&*look.address].into_iter())))
 }
 
 fn titled(looks: &[&Look], subject: String) -> String {
@@ -86,6 +100,18 @@ fn subject_of(looks: &[&Look], shape: &str) -> String {
     let repeats_query = url.is_ok_and(|it| {
         it.query_pairs().any(|(_, value)| value.len() > 2 && first.contains(&*value))
     });
+    if let status @ 404.. = looks[0].status {
+        return format!("Error {status}");
+    }
+    // As in "Widget 7" and "Widget 8".
+    let unnumbered = |name: &str| name.trim_end_matches(|it: char| !it.is_alphabetic()).to_owned();
+    let stem = unnumbered(&first);
+    if looks.iter().any(|it| name(it) != first)
+        && !stem.is_empty()
+        && looks.iter().all(|it| unnumbered(&name(it)) == stem)
+    {
+        return shorten(&stem, 60);
+    }
     // As in "History: Ada" and "History: Grace".
     let kind = first.split_once(": ").map(|(kind, _)| kind);
     let general = [Some(&*first), kind].into_iter().flatten().find(|general| {
@@ -106,8 +132,9 @@ fn condition_of(looks: &[&Look]) -> Option<String> {
 /// `Invoice` for `/invoices/*`.
 fn kind_in(shape: &str) -> String {
     let mut segments = shape.rsplit(['/', '=']).filter(|it| !it.is_empty());
-    let is_item = shape.ends_with('*');
-    let Some(word) = segments.find(|it| *it != "*") else {
+    let is_word = |segment: &&str| segment.contains(char::is_alphabetic);
+    let is_item = segments.clone().next().is_some_and(|last| !is_word(&last));
+    let Some(word) = segments.find(is_word) else {
         return if is_item { "Item" } else { "Home" }.into();
     };
     let word = word.split('.').next().unwrap_or(word).replace(['-', '_'], " ");

@@ -46,11 +46,15 @@ impl SiteMap {
         }
         let looks = Vec::from_iter(self.places_of(state).map(|(_, it)| &it.look));
         let has_invalid_field = look.error.as_deref() == Some(lurelab_browser::INVALID_FIELD);
-        let notice = path
-            .edges
-            .last()
-            .filter(|_| path.ends_in_action)
-            .and_then(|it| self.edges[*it].notice.as_ref());
+        // What tells the page from the one before it, where the address and the heading do not.
+        let last = path.edges.last().map(|it| &self.edges[*it]);
+        let is_twin_of_last = last.is_some_and(|it| {
+            let before = &self.places[self.origin_of(it)].look;
+            (segments(&before.address), &before.heading) == (segments(&look.address), &look.heading)
+        });
+        let said = last.and_then(|it| it.notice.as_ref()).or(place.news.as_ref());
+        let notice =
+            said.filter(|_| (path.ends_in_action || is_twin_of_last) && look.error.is_none());
         // A list on a site that keeps its data need not stay empty.
         let is_empty = self.brief.is_served() && looks.iter().all(|it| it.empty.is_some());
         let shown = [

@@ -65,6 +65,10 @@ pub fn playwright_tests(map: &SiteMap, goals: &[Goal]) -> Result<String> {
         "// Made by Lurelab from a site's map. {advice}\nimport {{ expect, test }} from \"@playwright/test\";\n\n"
     );
     file += &format!("const START_URL = process.env.START_URL ?? {};\n", json!(start));
+    if start.is_empty() {
+        file +=
+            "if (!START_URL) throw new Error(\"Serve the site's folder, and set START_URL.\");\n";
+    }
     for name in [USER, PASSWORD].into_iter().filter(|name| bodies.contains(name)) {
         file += &format!(
             "const {name} = process.env.{name} ?? \"\";\nif (!{name}) throw new Error(\"Set the variable {name}.\");\n"
@@ -77,9 +81,7 @@ pub fn playwright_tests(map: &SiteMap, goals: &[Goal]) -> Result<String> {
 fn start_of(map: &SiteMap) -> (String, &'static str) {
     match map.brief.site() {
         Site::Address(url) => (url, "START_URL points the tests at another copy of the site."),
-        Site::Folder(_) => {
-            ("http://localhost:8000/".into(), "Serve the site's folder at START_URL.")
-        }
+        Site::Folder(_) => (String::new(), "Serve the site's folder at START_URL."),
         Site::Arena(site) => {
             let patterns = &map.brief.patterns;
             let codes = Vec::from_iter(patterns.iter().map(|it| &*it.id)).join("_");

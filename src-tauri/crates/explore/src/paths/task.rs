@@ -8,6 +8,7 @@ use super::expectation::Expectation;
 use super::{Goal, Path};
 use crate::SiteMap;
 use crate::error::{Result, bad_input};
+use crate::map::Place;
 use crate::step::{PASSWORD, Step, UNIQUE, USER, placeholder, unique_letters, wording};
 
 /// `name` is the map's. Its goal is in the map's words, and is worth rewriting.
@@ -26,20 +27,23 @@ pub fn task_study(name: &str, map: &SiteMap, goal: &Goal) -> Result<StudyFile> {
             "no check could tell “{title}” from the start page, so the task would need no step"
         ));
     }
+    if leaves_no_trace(map, &path, &expected) {
+        return bad_input(format!(
+            "the page shows nothing of “{title}” having been done, so no check could fail: end the path at a state that does"
+        ));
+    }
     let steps = Vec::from_iter(map.stages(&path).into_iter().flat_map(|(_, steps)| steps));
-    let unique = unique_letters();
-    let script = steps.iter().map(|step| script_step(step, &unique)).collect::<Result<_>>()?;
+    let user = map.plain_user.clone().unwrap_or(placeholder(USER));
+    let filled = [(UNIQUE, unique_letters()), (USER, user.clone())];
+    let script = steps.iter().map(|step| script_step(step, &filled)).collect::<Result<_>>()?;
 
     let mut words = wording_of(map, goal, &path)?;
     let mut task = TaskEntry { checks: checks(&expected), ..map.brief.task()? };
     if steps.iter().any(|step| step.types(PASSWORD)) {
-        words += &format!(
-            " Sign in as {} with the password {}.",
-            placeholder(USER),
-            placeholder(PASSWORD)
-        );
+        words += &format!(" Sign in as {user} with the password {}.", placeholder(PASSWORD));
+        let names = map.plain_user.is_none().then_some(USER).into_iter().chain([PASSWORD]);
         task.passwords =
-            [USER, PASSWORD].map(|name| PasswordEntry { name: name.into(), value: None }).into();
+            names.map(|name| PasswordEntry { name: name.into(), value: None }).collect();
     }
     let slug = Vec::from_iter(wording(&title).split(' ').take(5)).join("-");
     (task.id, task.goal) = (Some(title), Some(words));
@@ -47,6 +51,18 @@ pub fn task_study(name: &str, map: &SiteMap, goal: &Goal) -> Result<StudyFile> {
     let kind = AgentKind::Script(ScriptConfig { steps: script });
     study.agents.push(AgentSpec { name: "path".into(), kind, vary: Vec::new() });
     Ok(StudyFile::new(study, &map.brief.dir))
+}
+
+/// Whether the check would also pass at a place that the path's last change to the site is not behind.
+fn leaves_no_trace(map: &SiteMap, path: &Path, expected: &Expectation) -> bool {
+    let Some(last) = path.edges.last().map(|it| &map.edges[*it]) else { return false };
+    let (before, end) = (map.origin_of(last), &map.places[path.end]);
+    let passes_at =
+        |end| *expected == map.expectation(&Path { edges: Vec::new(), end, ends_in_action: false });
+    let lacks_change =
+        |(at, it): (usize, &Place)| it.effects.last() != end.effects.last() && passes_at(at);
+    let is_change = path.ends_in_action && map.places[before].effects != end.effects;
+    passes_at(before) || is_change && map.places_of(end.state).any(lacks_change)
 }
 
 fn wording_of(map: &SiteMap, goal: &Goal, path: &Path) -> Result<String> {
@@ -69,6 +85,12 @@ fn checks(expected: &Expectation) -> Vec<Check> {
             json!(words.to_lowercase())
         )
     };
+    let is_headed = |words: &String| {
+        format!(
+            "[...document.querySelectorAll('h1, h2, h3, [role=heading]')].some((it) => it.innerText.replace(/\\s+/g, ' ').toLowerCase().includes({}))",
+            json!(words.to_lowercase())
+        )
+    };
     let is_labelled = |name: &String| {
         format!(
             "{} || [...document.querySelectorAll('[aria-label]')].some((it) => it.checkVisibility() && it.ariaLabel.includes({}))",
@@ -76,7 +98,7 @@ fn checks(expected: &Expectation) -> Vec<Check> {
             json!(name)
         )
     };
-    let in_page = (expected.heading.iter().chain(&expected.says).map(has))
+    let in_page = (expected.heading.iter().map(is_headed).chain(expected.says.iter().map(has)))
         .chain(expected.dialog.iter().map(is_labelled))
         .chain(expected.never_says.iter().map(|it| format!("!{}", has(it))))
         .chain(
@@ -92,7 +114,7 @@ fn checks(expected: &Expectation) -> Vec<Check> {
 }
 
 /// A script's step is its action with a role and a name in place of the ref.
-fn script_step(step: &Step, unique: &str) -> Result<ScriptStep> {
+fn script_step(step: &Step, filled: &[(&str, String)]) -> Result<ScriptStep> {
     if let Some(selector) = &step.selector {
         return bad_input(format!(
             "the step at `{selector}` is from a restored file and has not been played here: explore on first"
@@ -111,7 +133,12 @@ fn script_step(step: &Step, unique: &str) -> Result<ScriptStep> {
                 .map(|(key, value)| (key.into(), value)),
         );
     }
-    let written = json!({verb: arguments}).to_string().replace(&placeholder(UNIQUE), unique);
+    for (name, value) in filled {
+        for text in arguments.values_mut().filter(|it| it.is_string()) {
+            *text = text.as_str().unwrap_or_default().replace(&placeholder(name), value).into();
+        }
+    }
+    let written = json!({verb: arguments}).to_string();
     serde_json::from_str(&written)
         .or_else(|cause| bad_input(format!("a script cannot take this step: {cause}")))
 }

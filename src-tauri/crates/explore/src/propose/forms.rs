@@ -12,7 +12,7 @@ use crate::Risk;
 use crate::risk::regex;
 use crate::step::{PASSWORD, Step, USER, is_leftover, placeholder, ref_of, wording};
 
-const MOST_OTHER_CHOICES: usize = 3;
+pub(super) const MOST_OTHER_CHOICES: usize = 3;
 
 static SIGNS_IN: LazyLock<Regex> = LazyLock::new(|| regex(r"\b(log|sign) ?(in|on)\b"));
 static NO_CHOICE: LazyLock<Regex> =
@@ -28,15 +28,19 @@ struct Form<'a> {
 
 /// An option of a list that is neither chosen, nor a prompt to choose, nor destructive.
 pub(super) fn other_option(list: &Node, nodes: &[Node]) -> Option<String> {
+    other_options(list, nodes).next()
+}
+
+pub(super) fn other_options(list: &Node, nodes: &[Node]) -> impl Iterator<Item = String> {
     let after = nodes.iter().skip_while(|it| it.element != list.element).skip(1);
-    let mut options = after.take_while(|it| it.depth > list.depth);
+    let options = after.take_while(|it| it.depth > list.depth);
     let is_apt = |it: &&Node| {
         it.states.is_empty()
             && !is_leftover(&it.name)
             && !NO_CHOICE.is_match(&it.name)
             && Risk::in_words(&it.name).is_none()
     };
-    options.find(is_apt).map(|it| it.name.clone())
+    options.filter(is_apt).map(|it| it.name.clone())
 }
 
 impl<'a> Survey<'a> {
@@ -94,14 +98,12 @@ impl<'a> Survey<'a> {
                 sensible.iter().filter(is_kept).filter(|_| number > 0 || !control.posts).cloned();
             let deeds = rest.chain(wrong.clone()).collect();
             let variant = format!("wrong {number}");
-            self.sending(
-                (first, control),
-                &scope,
-                &variant,
-                "Give wrong values and press",
-                6.0,
-                deeds,
-            );
+            let verb = if number == 0 {
+                "Give wrong values and press"
+            } else {
+                "Give other wrong values and press"
+            };
+            self.sending((first, control), &scope, &variant, verb, 6.0, deeds);
         }
         let others = form
             .choices
@@ -206,7 +208,7 @@ impl<'a> Survey<'a> {
                 Some(Deed::Type { text, .. }) => text,
                 _ => button.value.clone().unwrap_or_default(),
             };
-            let description = match control.kind == "password" {
+            let description = match control.kind == "password" || variant.starts_with("wrong") {
                 true => format!("{verb} Enter"),
                 false => format!("Enter “{text}” in {}", named(button)),
             };

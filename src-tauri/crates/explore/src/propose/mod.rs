@@ -22,6 +22,10 @@ pub(crate) const IN_DIALOG: f64 = 12.0;
 pub(crate) const OBVIOUS: f64 = 11.0;
 /// No actions are listed this far from the start.
 const DEEPEST: usize = 100;
+const MOST_NEXTS: usize = 10;
+const MOST_INTERRUPTIONS: usize = 3;
+/// Added to an action's key each time that it is repeated.
+const REPEATED: &str = " (again)";
 
 static ACCEPTS: LazyLock<Regex> = LazyLock::new(|| {
     regex(
@@ -85,7 +89,10 @@ impl SiteMap {
         survey.links();
         survey.forms();
         survey.other_controls();
-        after.iter().for_each(|action| survey.links_worth_another_look(*action));
+        if let Some(action) = after {
+            survey.links_worth_another_look(action);
+            survey.repeat(action);
+        }
         for action in survey.found {
             self.offer(action, &ways);
         }
@@ -198,6 +205,40 @@ impl<'a> Survey<'a> {
         self.found.last_mut().expect("it was just added")
     }
 
+    /// An action that stayed in its state is worth repeating if it is a "Next" that changed the
+    /// page's words, as in a tour, or if a dialog came between it and what it had to say.
+    fn repeat(&mut self, after: usize) {
+        static ONWARD: LazyLock<Regex> = LazyLock::new(|| {
+            regex(r"^\W*(next|continue|proceed|weiter|suivant|siguiente)\b|^[›→>]$")
+        });
+        let (places, last) = (&self.map.places, &self.map.actions[after]);
+        let (here, repeats) = (&places[self.place], last.key.matches(REPEATED).count());
+        let steps = Vec::from_iter(last.steps.iter().filter(|step| !step.is_optional).cloned());
+        let Some(pressed) =
+            steps.last().filter(|step| !step.is_pure).and_then(|it| it.element.as_ref())
+        else {
+            return;
+        };
+        let goes_on = ONWARD.is_match(&pressed.name) && here.news.is_some() && repeats < MOST_NEXTS;
+        let was_hidden = steps.len() < last.steps.len() && repeats < MOST_INTERRUPTIONS;
+        let is_there = steps.iter().all(|step| step.resolve(&self.page.nodes).is_ok());
+        if (goes_on || was_hidden) && is_there && here.state == places[last.place].state {
+            let (place, key) = (self.place, format!("{}{REPEATED}", last.key));
+            let Action { description, risk, .. } = last.clone();
+            let priority = if goes_on { 8.0 } else { 4.0 };
+            self.found.push(Action {
+                place,
+                description,
+                priority,
+                steps,
+                risk,
+                family: key.clone(),
+                key,
+                ..Action::default()
+            });
+        }
+    }
+
     fn script_dialog(&mut self) {
         let Some(dialog) = &self.page.dialog else { return };
         let answers = [(false, "Dismiss the dialog"), (true, "Accept the dialog")];
@@ -236,9 +277,14 @@ impl<'a> Survey<'a> {
                     (Deed::Check { element, checked: true }, format!("Tick {name}"), 2.0)
                 }
                 "combobox" if is_loose && control.tag == "select" => {
-                    let Some(option) = forms::other_option(node, nodes) else { continue };
-                    let description = format!("Choose “{option}” in {name}");
-                    (Deed::Select { element, option }, description, 3.0)
+                    for option in forms::other_options(node, nodes).take(forms::MOST_OTHER_CHOICES)
+                    {
+                        let description = format!("Choose “{option}” in {name}");
+                        let key = format!("{scope} {} {description}", control.path);
+                        let step = Step::new(Deed::Select { element: ref_of(node), option }, nodes);
+                        self.add(node, key, description, 3.0, vec![step]);
+                    }
+                    continue;
                 }
                 _ if has_state(node, "hoverable") => {
                     (Deed::Hover { element }, format!("Point at {name}"), 3.0)
@@ -257,6 +303,12 @@ impl<'a> Survey<'a> {
     /// a family, as are those whose names begin alike.
     fn keys_of(&self, node: &Node, control: &Control, scope: &str) -> (String, (String, u8)) {
         let (kind, name) = (format!("{scope} {}", control.path), wording(&named(node)));
+        // Icons have no words to tell them apart.
+        let name = if name.is_empty() {
+            format!("{}{}", label(node), wording(&control.marks))
+        } else {
+            name
+        };
         let verb = words(&name).next().unwrap_or_default();
         let row_mates = self.controls().filter(|(_, other)| other.path == control.path);
         let family = match row_mates
@@ -264,8 +316,8 @@ impl<'a> Survey<'a> {
             .filter(|it| words(label(it.0)).next().as_ref() == Some(&verb))
             .count()
         {
-            1 if row_mates.count() > 8 => (kind.clone(), 3),
-            1 => (format!("{kind} {name}"), 1),
+            0 | 1 if row_mates.clone().count() > 8 => (kind.clone(), 3),
+            0 | 1 => (format!("{kind} {name}"), 1),
             _ => (format!("{kind} {verb}"), 1 + u8::from(control.in_layer)),
         };
         (format!("{kind} {name}"), family)

@@ -26,6 +26,9 @@ impl Walk<'_, '_> {
             (self.here, _) = self.settle_in(Place::default()).await?;
             self.explorer.map.start = self.here;
             self.explorer.tell_start();
+            if let status @ 400.. = self.hand.page.look.status {
+                self.explorer.map.note(format!("The start page answered with status {status}."));
+            }
         }
         self.note_check();
         self.recognise().await
@@ -56,7 +59,13 @@ impl Walk<'_, '_> {
     }
 
     /// Records that an action, begun at `seen` in this tab, has led to the page.
-    pub(super) async fn arrive_by(&mut self, action: usize, seen: Moment, tab: u32) -> Result<()> {
+    pub(super) async fn arrive_by(
+        &mut self,
+        action: usize,
+        seen: Moment,
+        tab: u32,
+        news: Option<String>,
+    ) -> Result<()> {
         let (map, look) = (&self.explorer.map, &self.hand.page.look);
         let (from, taken) = (&map.places[self.here], &map.actions[action]);
         let href = taken.steps.last().and_then(|step| step.href());
@@ -67,6 +76,8 @@ impl Walk<'_, '_> {
         let signs_in = look.error.is_none() && taken.steps.iter().any(|step| step.types(PASSWORD));
         let place = Place {
             effects: from.effects.iter().copied().chain(effect).collect(),
+            news: news
+                .filter(|_| !is_pure && path_of(&from.look.address) == path_of(&look.address)),
             is_signed_in: from.is_signed_in || signs_in,
             ..Place::default()
         };
@@ -229,6 +240,12 @@ impl Walk<'_, '_> {
         if let Some(guide) = self.explorer.guide.as_ref().filter(|_| !map.states[state].is_advised)
         {
             let (description, actions) = guide.survey(&mut self.hand, self.here).await?;
+            if description.iter().all(|it| it.as_object().is_some_and(|it| it.is_empty())) {
+                map.note(
+                    "Some of the model's replies held no usable answer: the episodes show them."
+                        .into(),
+                );
+            }
             (map.states[state].description, map.states[state].is_advised) = (description, true);
             if actions.is_empty() && !std::mem::replace(&mut is_systematic, true) {
                 let title = &map.states[state].title;

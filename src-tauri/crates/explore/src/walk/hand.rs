@@ -8,7 +8,9 @@ use url::Url;
 
 use crate::Moment;
 use crate::identity::Look;
-use crate::step::{Step, UNIQUE, USER, placeholder, unique_letters};
+use crate::step::{Step, UNIQUE, USER, placeholder, unique_letters, wording};
+
+const LONGEST_LINE: usize = 240;
 
 /// A page, with no password and nothing in it that holds for one walk only.
 #[derive(Default)]
@@ -41,6 +43,22 @@ impl Page {
             .is_some_and(|(page, spot)| Some(page) == own && !spot.starts_with(['/', '!']))
     }
 
+    /// Its short texts, other than those of controls.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        let texts =
+            self.nodes.iter().filter(|node| node.element.is_none() && node.role != "option");
+        let texts = texts.map(|node| node.value.as_deref().unwrap_or(&node.name));
+        texts.filter(|text| text.len() < LONGEST_LINE && text.contains(char::is_alphabetic))
+    }
+
+    /// For an error that nothing in the page marks as one.
+    pub fn heed_errors(&mut self, known: &[String]) {
+        if self.look.error.is_none() && !self.look.keys.is_empty() {
+            let error = self.lines().find(|line| known.contains(&wording(line))).map(String::from);
+            self.look.error = error;
+        }
+    }
+
     pub fn is_about_cookies(&self) -> bool {
         self.layer.as_ref().is_some_and(|layer| layer.is_consent)
     }
@@ -55,7 +73,7 @@ pub(crate) struct Hand {
     step: u32,
     root: Option<String>,
     unique: String,
-    manner: Manner,
+    pub manner: Manner,
 }
 
 /// What is the same in every walk.
@@ -65,6 +83,8 @@ pub(crate) struct Manner {
     pub mask: Mask,
     pub user: Option<String>,
     pub keeps_banner: bool,
+    /// As in the map.
+    pub error_lines: Vec<String>,
 }
 
 impl Hand {
@@ -189,5 +209,6 @@ impl Hand {
             located: structure.located,
             home: self.page.home.take(),
         };
+        self.page.heed_errors(&self.manner.error_lines);
     }
 }

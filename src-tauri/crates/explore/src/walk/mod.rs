@@ -31,7 +31,11 @@ struct Walk<'a, 'b> {
 
 /// Says whether there is more to do, which takes another walk.
 pub(crate) async fn walk(explorer: &mut Explorer<'_>, outing: Outing) -> Result<bool> {
-    let hand = Hand::take(outing, explorer.manner.clone()).await;
+    let hand = Hand::take(
+        outing,
+        Manner { error_lines: explorer.map.error_lines.clone(), ..explorer.manner.clone() },
+    )
+    .await;
     if !std::mem::replace(&mut explorer.has_begun, true) {
         explorer.watcher.begun();
     }
@@ -135,7 +139,7 @@ impl Walk<'_, '_> {
         self.explorer.map.actions[action].steps = played;
         if !self.is_at(to) {
             self.explorer.map.edges[edge].misses += 1;
-            self.arrive_by(action, seen, tab).await?;
+            self.arrive_by(action, seen, tab, None).await?;
             return Ok(false);
         }
         // Tests expect the words that the site used last.

@@ -1,7 +1,12 @@
 //! Trying one action, and getting past what pops up after it.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use lurelab_agents::Decision;
 use lurelab_trace::Action as Deed;
+
+use regex::Regex;
 
 use super::Walk;
 use crate::Cookies;
@@ -9,6 +14,7 @@ use crate::error::Result;
 use crate::guide::Outcome;
 use crate::map::ActionStatus;
 use crate::propose::consent_button;
+use crate::risk::regex;
 use crate::step::{Step, wording};
 
 const LOADING_CHECKS: usize = 3;
@@ -20,6 +26,7 @@ impl Walk<'_, '_> {
     pub(super) async fn try_action(&mut self, action: usize) -> Result<bool> {
         let (seen, tab) = (self.hand.moment(), self.hand.page.tab);
         let (address, text) = (self.hand.page.look.address.clone(), self.hand.page.text.clone());
+        let lines = HashSet::<String>::from_iter(self.hand.page.lines().map(Into::into));
         self.explorer.map.actions[action].breaks += 1;
         let outcome = match &self.explorer.guide {
             Some(guide) if self.explorer.map.actions[action].steps.is_empty() => {
@@ -37,7 +44,10 @@ impl Walk<'_, '_> {
                 self.explorer.map.actions[action].steps = steps;
                 let now = url::Url::parse(&self.hand.page.look.address);
                 if now.is_ok_and(|it| self.hand.page.is_on_site(&it)) {
-                    self.arrive_by(action, seen, tab).await?;
+                    let news =
+                        self.hand.page.lines().find(|it| !lines.contains(*it)).map(String::from);
+                    self.learn_error(action, news.as_deref());
+                    self.arrive_by(action, seen, tab, news).await?;
                     return Ok(true);
                 }
                 "It led off the site.".into()
@@ -53,6 +63,37 @@ impl Walk<'_, '_> {
         self.explorer.tell_of(action, &format!("failed: {failure}"));
         self.explorer.map.actions[action].note = Some(failure);
         self.explorer.save().map(|()| self.hand.page.text == text)
+    }
+
+    /// A line that appears beside a form which is still there is its error, if the values were
+    /// meant to be wrong or the line sounds so.
+    fn learn_error(&mut self, action: usize, news: Option<&str>) {
+        static MEANT: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"\b(wrong|invalid|incorrect|bad)\b"));
+        static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
+            regex(r"\b(please|must|unknown|missing|required|cannot|not|taken|too \w+|error)\b")
+        });
+        static THANKS: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"\b(thank|success|saved|added|updated|welcome)"));
+        let (map, page) = (&mut self.explorer.map, &mut self.hand.page);
+        let (taken, before) = (&map.actions[action], &map.places[self.here].look);
+        let is_posted =
+            taken.steps.iter().any(|it| !it.is_pure) || before.address == page.look.address;
+        let is_still_there = !before.keys.is_empty()
+            && before.keys == page.look.keys
+            && page.look.is_in_condition_of(before);
+        let Some(line) = news.filter(|it| is_posted && is_still_there && !THANKS.is_match(it))
+        else {
+            return;
+        };
+        let has_typed = taken.steps.iter().any(|it| matches!(it.action, Deed::Type { .. }));
+        if page.notice.is_none()
+            && (MEANT.is_match(&taken.description) || has_typed && REFUSAL.is_match(line))
+        {
+            map.error_lines.push(wording(line));
+            self.hand.manner.error_lines.clone_from(&map.error_lines);
+            page.heed_errors(&map.error_lines);
+        }
     }
 
     /// A field that cannot be filled is left out. `before` is the page's text.

@@ -25,27 +25,29 @@ fn read(json: &str) -> Value {
 fn a_killed_exploration_goes_on_and_so_does_one_restored_from_its_output() {
     let (sandbox, shop) = (Sandbox::new(), Shop::serve());
     let line = format!("explore {} -i 6 -o json", shop.host);
+    let name = format!("{}-map", shop.host.replace(':', "-"));
     let mut run =
         sandbox.command(&line).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut progress = BufReader::new(run.stderr.take().unwrap()).lines().map(Result::unwrap);
     progress.find(|line| line.starts_with("   3  ")).unwrap();
     run.kill().unwrap();
     run.wait().unwrap();
-    let before = titles(&sandbox, "127.0.0.1-map");
+    let before = titles(&sandbox, &name);
     assert!(before.len() >= 3);
 
     let resumed = sandbox.expect(0, &line);
     assert_has(&resumed.stderr, &["going on from", "from 6 actions"]);
     assert_lacks(&resumed.stderr, &["   1  ", "   2  "]);
-    assert_eq!(titles(&sandbox, "127.0.0.1-map")[..before.len()], before);
+    assert_eq!(titles(&sandbox, &name)[..before.len()], before);
 
     // The site has moved to another port meanwhile.
     let (elsewhere, moved) = (Sandbox::new(), Shop::serve());
     elsewhere.write("map.json", &resumed.stdout);
-    let same =
-        elsewhere.expect(0, &format!("explore {} -r map.json -i 0 -o json", moved.host)).stdout;
+    let same = elsewhere
+        .expect(0, &format!("explore {} -r map.json --name moved -i 0 -o json", moved.host))
+        .stdout;
     assert_eq!(read(&same.replace(&moved.host, &shop.host)), read(&resumed.stdout));
-    let more = elsewhere.expect(0, "explore --name 127.0.0.1-map -i 3 -o json").stdout;
+    let more = elsewhere.expect(0, "explore --name moved -i 3 -o json").stdout;
     let (old, new) = (texts(&read(&same), "ws_id"), texts(&read(&more), "ws_id"));
     assert!(new.len() > old.len() && new.starts_with(&old));
 }

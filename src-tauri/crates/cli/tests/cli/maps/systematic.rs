@@ -14,9 +14,9 @@ const STATES: [&str; 11] = [
     "Cart - Empty",
     "Dialog - Brewing tips",
     "Dialog - Really remove all orders?",
-    "Product page",
     "Sign in",
     "Sign in - Wrong password",
+    "Tea no",
     "Teas",
     ODD_TITLE,
 ];
@@ -86,6 +86,9 @@ fn a_path_becomes_a_task(sandbox: &Sandbox) {
     let episodes = sandbox.json("episodes shop-cart --json");
     let outcomes = episodes.iter().map(|it| format!("{} {}", it["agent"], it["success"]));
     assert_eq!(sorted(outcomes.collect()), [r#""lazy" false"#, r#""path" true"#]);
+    let edges = texts(&sandbox.json("map show shop --json")[0]["edges"], "action");
+    let adding = edges.iter().position(|it| it == "Press “Add to cart”").unwrap() + 1;
+    sandbox.expect(2, &format!("map task shop --edge {adding}"));
     assert_has(&sandbox.expect(2, "map task shop Teas").stderr, &["from the start page"]);
     assert_has(&sandbox.expect(2, "map task shop Calendar Account").stderr, &["no known path"]);
 }
@@ -114,7 +117,7 @@ fn its_playwright_tests_pass(sandbox: &Sandbox) {
 }
 
 fn the_user_corrects_it(sandbox: &Sandbox) {
-    sandbox.expect(0, "map split shop Product 2");
+    sandbox.expect(0, "map split shop no 2");
     assert_has(&titles(sandbox, "shop").join("|"), &["|Tea no. 2"]);
     sandbox.expect(0, "map rename shop 12 Reviewed");
     sandbox.expect(0, "map merge shop Reviewed Calendar");
@@ -206,4 +209,33 @@ fn mistakes_are_named_and_leave_no_map() {
     sandbox.expect(0, "explore ./pages -i 0 --name tea");
     assert_has(&sandbox.expect(2, "run tea.yaml").stderr, &["is a site's map"]);
     assert_has(&sandbox.expect(2, "explore arena:shop --name tea").stderr, &["a map of its own"]);
+}
+
+#[test]
+fn an_unmarked_error_a_tour_and_disguised_destructive_buttons_are_recognised() {
+    let sandbox = Sandbox::new();
+    let gone = r#"onclick="location = 'gone.html'""#;
+    let pages = [
+        ("index", format!(r#"<a href=join.html>Join</a> <a href=tour.html>Tour</a> <a href=basket.html>Go on</a>
+            <button title=Delete {gone}>✕</button> <button {gone}><i class="fa fa-trash">·</i></button>
+            <a href=gone.html data-method=delete>Drop it</a>"#)),
+        ("basket", format!("<p>$50 will be charged to your card.</p><button {gone}>Confirm</button>")),
+        ("join", r#"<form onsubmit="mail.value.includes('.') ? this.outerHTML = '<p>All set' : why.innerText = 'Нужен адрес'; return false">
+            <input id=mail aria-label=Email><button>Join</button><p id=why></p></form>"#.into()),
+        ("tour", r#"<p id=tip>a</p><button onclick="if (end.hidden) tip.innerText += 'a'; end.hidden = tip.innerText.length < 4">Next</button>
+            <a id=end href=end.html hidden>Finish</a>"#.into()),
+        ("end", String::new()),
+        ("gone", String::new()),
+    ];
+    for (name, body) in pages {
+        sandbox.write(
+            &format!("site/{name}.html"),
+            &format!("<meta charset=utf-8><h1>{name}</h1>{body}"),
+        );
+    }
+    assert_has(&sandbox.expect(0, "explore ./site").stderr, &["4 skipped"]);
+    let expected =
+        ["basket", "end", "index", "join", "join - All set", "join - Нужен адрес", "tour"];
+    assert_eq!(sorted(titles(&sandbox, "site-map")), expected);
+    assert_has(&sandbox.expect(0, "map task site-map set").stdout, &[r#"includes("all set")"#]);
 }
