@@ -187,7 +187,10 @@ impl Workspace {
         self.change_map(name, |_| Ok(()))?;
         let (cases, dropped) = explore::suggest_tests(&self.map(name)?, agent).await?;
         if !cases.is_empty() {
-            self.change_map(name, |map| Ok(map.cases.clone_from(&cases)))?;
+            self.change_map(name, |map| {
+                map.cases.clone_from(&cases);
+                Ok(())
+            })?;
         }
         Ok((cases, dropped))
     }

@@ -62,6 +62,11 @@ pub async fn explore(
     watcher: &dyn Watcher,
 ) -> Result<SiteMap> {
     let Exploration { name, mut map, actions, credentials, options } = exploration;
+    // A path that signs in must not be played with the placeholders in place of the log-in.
+    let mut steps = map.actions.iter().flat_map(|action| &action.steps);
+    let signs_in =
+        map.brief.signs_in || credentials.is_some() || steps.any(|step| step.types(PASSWORD));
+    map.go_on_with(Brief { signs_in, ..map.brief.clone() })?;
     let keys = Keys::beside(&map.brief.dir);
     let credentials = credentials_for(&map.brief, credentials, &keys)?;
     let file = map.brief.study(&name, credentials.as_ref())?;
@@ -96,6 +101,7 @@ pub async fn explore(
         options: ObserveOptions { survey: true, ..ObserveOptions::new(kinds, None) },
         mask: series.workspace().mask().clone(),
         user: credentials.map(|it| it.user),
+        allow: map.brief.allow.clone(),
         error_lines: Vec::new(),
         keeps_banner: map.brief.cookies == Cookies::Keep,
     };

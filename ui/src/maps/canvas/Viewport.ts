@@ -1,8 +1,8 @@
 import { select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
 import { centreOf, type Hit, hitAt } from "./geometry";
-import { paint, type Scene } from "./paint";
-import { Thumbnails } from "./Thumbnails";
+import type { Scene } from "./paint";
+import { Painter } from "./Painter";
 
 /** A map on a canvas that pans and zooms. It draws at most once a frame, and outside React. */
 export class Viewport {
@@ -12,14 +12,15 @@ export class Viewport {
   private frame = 0;
   /** Until the user moves it, it keeps the whole of a growing map in view. */
   private follows = true;
-  private readonly thumbnails = new Thumbnails(() => this.redraw());
+  private readonly painter: Painter;
   private readonly zoom = zoom<HTMLCanvasElement, unknown>()
     .scaleExtent([0.02, 2.5])
     .clickDistance(4);
   private readonly resizes = new ResizeObserver(() => this.resize());
-  private readonly themes = new MutationObserver(() => this.redraw());
+  private readonly themes = new MutationObserver(() => this.resize());
 
   constructor(private readonly canvas: HTMLCanvasElement) {
+    this.painter = new Painter(canvas, () => this.redraw());
     this.zoom.on("zoom", (event: D3ZoomEvent<HTMLCanvasElement, unknown>) => {
       this.transform = event.transform;
       this.follows &&= !event.sourceEvent;
@@ -39,6 +40,7 @@ export class Viewport {
 
   show(scene: Scene): void {
     this.scene = scene;
+    this.painter.forget();
     if (this.follows) this.fit();
     this.redraw();
   }
@@ -101,7 +103,7 @@ export class Viewport {
   private redraw(): void {
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
-      if (this.scene) paint(this.canvas, this.scene, this.transform, this.hovered, this.thumbnails);
+      if (this.scene) this.painter.draw(this.scene, this.transform, this.hovered);
     });
   }
 }

@@ -16,7 +16,7 @@ export interface Scene {
 
 const PICTURE_HEIGHT = 110;
 /** The scales from which pictures, titles and actions are drawn. */
-const [PICTURES_FROM, TITLES_FROM, ACTIONS_FROM] = [0.16, 0.4, 0.55];
+export const [PICTURES_FROM, TITLES_FROM, ACTIONS_FROM] = [0.16, 0.4, 0.55];
 const BORDERS = { page: "--border-strong", dialog: "--intervention", error: "--failure" };
 
 const wrapped = new Map<string, string[]>();
@@ -41,6 +41,10 @@ function wrap(pen: CanvasRenderingContext2D, text: string, width: number): strin
   return lines;
 }
 
+/** One that draws on the processor, which WebKit does faster for many small shapes. */
+export const penOf = (canvas: HTMLCanvasElement) =>
+  canvas.getContext("2d", { alpha: false, willReadFrequently: true });
+
 export function paint(
   canvas: HTMLCanvasElement,
   { view, selected, path, found }: Scene,
@@ -48,15 +52,16 @@ export function paint(
   hovered: Hit | undefined,
   thumbnails: Thumbnails,
 ): void {
-  const pen = canvas.getContext("2d");
+  const pen = penOf(canvas);
   if (!pen) return;
-  const style = getComputedStyle(canvas);
+  const style = getComputedStyle(document.body);
   const colours = new Map<string, string>();
   const colour = (name: string) =>
     colours.get(name) ?? colours.set(name, style.getPropertyValue(name)).get(name) ?? "";
   const [ratio, [width, height]] = [devicePixelRatio, view.card];
   pen.resetTransform();
-  pen.clearRect(0, 0, canvas.width, canvas.height);
+  pen.fillStyle = colour("--bg-sunken");
+  pen.fillRect(0, 0, canvas.width, canvas.height);
   pen.setTransform(k * ratio, 0, 0, k * ratio, x * ratio, y * ratio);
   const [left, top] = [-x / k, -y / k];
   const [right, bottom] = [left + canvas.width / ratio / k, top + canvas.height / ratio / k];
@@ -67,17 +72,30 @@ export function paint(
     Math.min(y1, y2) <= bottom;
   const isInView = ({ corner: [x, y] }: StateView) => shows([x, y - 40], [x + width, y + height]);
 
-  const stroke = (edges: number[], name: string, pixels: number, hasHeads: boolean) => {
-    [pen.strokeStyle, pen.lineWidth] = [colour(name), pixels / k];
+  const bar = ([x1, y1]: Point, [x2, y2]: Point, thick: number) =>
+    pen.fillRect(
+      Math.min(x1, x2) - thick / 2,
+      Math.min(y1, y2) - thick / 2,
+      Math.abs(x2 - x1) + thick,
+      Math.abs(y2 - y1) + thick,
+    );
+  const stroke = (edges: number[], name: string, pixels: number) => {
+    pen.fillStyle = pen.strokeStyle = colour(name);
+    pen.lineWidth = pixels / k;
     for (const edge of edges) {
       const line = view.edges[edge] ? lineOf(view, view.edges[edge]) : [];
-      const [first, before, last] = [line[0], line.at(-2), line.at(-1)];
-      if (!first || !before || !last || !shows(first, last)) continue;
-      // One path for each, as a software renderer is slow on one that spans the whole view.
+      const [before, last] = line.slice(-2);
+      if (!before || !last || !line.some((point, at) => shows(point, line[at + 1] ?? point)))
+        continue;
+      if (line.length > 2) {
+        // Its parts are level or upright, and rectangles cost far less than strokes.
+        line.slice(1).forEach(([x, y], at) => bar(line[at] ?? [x, y], [x, y], pixels / k));
+      }
+      if (line.length > 2 && k < TITLES_FROM) continue;
       pen.beginPath();
-      for (const point of line) pen.lineTo(...point);
+      if (line.length === 2) line.forEach((point) => pen.lineTo(...point));
       const angle = Math.atan2(last[1] - before[1], last[0] - before[0]);
-      for (const turn of hasHeads && k > PICTURES_FROM ? [-0.5, 0.5] : []) {
+      for (const turn of k >= TITLES_FROM ? [-0.5, 0.5] : []) {
         pen.moveTo(...last);
         pen.lineTo(last[0] - 8 * Math.cos(angle + turn), last[1] - 8 * Math.sin(angle + turn));
       }
@@ -94,20 +112,27 @@ export function paint(
     else if (holds && (from === selected || to === selected)) own.push(at);
     else if (holds && k > PICTURES_FROM) others.push(at);
   });
-  stroke(others, "--border", 1, true);
-  stroke(tree, "--text-faint", 1, true);
-  stroke(own, "--text-muted", 1, true);
-  stroke(path, "--focus", 2.5, true);
-  if (hovered && "edge" in hovered) stroke([hovered.edge], "--text", 2.5, true);
+  stroke(others, "--border", 1);
+  stroke(tree, "--text-faint", 1);
+  stroke(own, "--text-muted", 1);
+  stroke(path, "--focus", 2.5);
+  if (hovered && "edge" in hovered) stroke([hovered.edge], "--text", 2.5);
 
   view.states.forEach((state, at) => {
     if (!isInView(state)) return;
     const [x, y] = state.corner;
+    const isMarked = at === selected || (hovered && "state" in hovered && hovered.state === at);
+    const border = (at === selected ? 3 : state.kind === "page" ? 1 : 1.5) / k;
+    pen.fillStyle = colour(
+      isMarked || (found?.has(at) && k <= PICTURES_FROM) ? "--focus" : BORDERS[state.kind],
+    );
+    bar([x, y], [x + width, y + height], k > PICTURES_FROM || isMarked ? 2 * border : 0);
+    if (k <= PICTURES_FROM) return;
     pen.fillStyle = colour("--bg-raised");
     pen.fillRect(x, y, width, height);
     pen.globalAlpha = !found || found.has(at) ? 1 : 0.25;
-    const picture = k > PICTURES_FROM && thumbnails.get(state.seen);
-    pen.fillStyle = colour(found?.has(at) ? "--focus" : "--bg-selected");
+    const picture = thumbnails.get(state.seen);
+    pen.fillStyle = colour("--bg-selected");
     if (picture) pen.drawImage(picture, x, y, width, PICTURE_HEIGHT);
     else pen.fillRect(x, y, width, PICTURE_HEIGHT);
     if (k > TITLES_FROM) {
@@ -118,10 +143,6 @@ export function paint(
         pen.fillText(line, x + 6, y + PICTURE_HEIGHT + 28.5 + 13 * n - 6.5 * lines.length),
       );
     }
-    const isMarked = at === selected || (hovered && "state" in hovered && hovered.state === at);
-    pen.strokeStyle = colour(isMarked ? "--focus" : BORDERS[state.kind]);
-    pen.lineWidth = (at === selected ? 3 : state.kind === "page" ? 1 : 1.5) / k;
-    pen.strokeRect(x, y, width, height);
     pen.globalAlpha = 1;
   });
 

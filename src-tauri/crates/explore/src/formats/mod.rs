@@ -196,7 +196,7 @@ mod tests {
 
     /// Any titles, and any edges between them, as AI Web Explorer would write them.
     fn files() -> impl Strategy<Value = Value> {
-        vec((r#"["\\&;\n<a-c茶😀 ]{0,8}"#, vec(0..30usize, 0..6)), 1..30).prop_map(|states| {
+        vec((r#"["\\&;\n<a-c茶😀 ]{0,8}"#, vec(0..150usize, 0..6)), 1..150).prop_map(|states| {
             let count = states.len();
             let state = |(at, (title, leads)): (usize, (String, Vec<usize>))| {
                 let action = |to: &usize| json!({"description": format!("{title} {to}"), "part": 0, "priority": 1, "status": "success", "function_calls": []});
@@ -216,7 +216,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 16, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
         #[test]
         fn a_restored_map_is_written_and_read_again_unchanged(file in files()) {

@@ -6,6 +6,8 @@ use lurelab_trace::{Action as Deed, Mask};
 use super::{SiteMap, State};
 use crate::error::{Result, bad_input};
 
+type Rule<'a> = &'a dyn Fn(usize, &State) -> bool;
+
 impl SiteMap {
     pub(crate) fn add_state(&mut self) -> usize {
         self.states.push(State { id: uuid::Uuid::new_v4().to_string(), ..State::default() });
@@ -31,7 +33,7 @@ impl SiteMap {
     /// By its number from 1, its id, its title, or a part of one title only.
     pub fn find_state(&self, name: &str) -> Result<usize> {
         let (name, folded) = (name.trim(), name.trim().to_lowercase());
-        let rules: [&dyn Fn(usize, &State) -> bool; 5] = [
+        let rules: [Rule; 5] = [
             &|at, _| name.parse() == Ok(at + 1),
             &|_, state| state.id == name,
             &|_, state| state.title.to_lowercase() == folded,

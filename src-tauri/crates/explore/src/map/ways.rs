@@ -5,10 +5,13 @@ use std::collections::BinaryHeap;
 
 use super::{Edge, SiteMap};
 
+/// An edge, with the place where it starts. None at the first place.
+type LastEdge = Option<(usize, usize)>;
+
 /// From one place to every other.
 pub(crate) struct Ways {
-    /// For each place that can be reached: its distance, and the last edge with where that starts.
-    reached: Vec<Option<(usize, Option<(usize, usize)>)>>,
+    /// For each place that can be reached: its distance, and how.
+    reached: Vec<Option<(usize, LastEdge)>>,
 }
 
 impl Ways {
@@ -34,8 +37,25 @@ impl SiteMap {
     }
 
     pub(crate) fn ways_from(&self, start: usize) -> Ways {
+        self.ways_along(start, |_| true)
+    }
+
+    /// Those that a walk may take: an action that was allowed once need not be now.
+    pub(crate) fn allowed_ways(&self) -> Ways {
+        self.allowed_ways_from(self.start)
+    }
+
+    pub(crate) fn allowed_ways_from(&self, start: usize) -> Ways {
+        self.ways_along(start, |edge| {
+            self.actions[edge.action].risk.is_none_or(|it| self.brief.allow.contains(&it))
+        })
+    }
+
+    fn ways_along(&self, start: usize, is_open: impl Fn(&Edge) -> bool) -> Ways {
         let mut leaving: Vec<Vec<(usize, &Edge)>> = vec![Vec::new(); self.places.len()];
-        for (number, edge) in self.edges.iter().enumerate().filter(|(_, edge)| edge.holds()) {
+        for (number, edge) in
+            self.edges.iter().enumerate().filter(|(_, edge)| edge.holds() && is_open(edge))
+        {
             leaving[self.origin_of(edge)].push((number, edge));
         }
         let mut reached = vec![None; self.places.len()];

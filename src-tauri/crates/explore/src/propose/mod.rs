@@ -79,7 +79,7 @@ fn named(node: &Node) -> String {
 impl SiteMap {
     /// Lists the actions of a place that are not listed yet. `after` is the action that led there.
     pub(crate) fn survey(&mut self, place: usize, page: &Page, after: Option<usize>) {
-        let ways = self.ways();
+        let ways = self.allowed_ways();
         if ways.distance(place).is_some_and(|it| it >= DEEPEST) {
             return self
                 .note(format!("Pages over {DEEPEST} steps from the start were left alone."));

@@ -259,7 +259,7 @@ impl Walk<'_, '_> {
             map.survey(self.here, &self.hand.page, after);
         }
         // A model's actions are tried here if their own page can no longer be reached.
-        let ways = map.ways();
+        let ways = map.allowed_ways();
         let distance = |place| ways.distance(place).unwrap_or(usize::MAX);
         for action in map
             .actions

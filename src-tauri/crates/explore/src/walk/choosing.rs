@@ -30,17 +30,20 @@ impl Errand {
 
 impl Walk<'_, '_> {
     pub(super) fn choose(&mut self) -> Option<Errand> {
-        let ways = self.explorer.map.ways();
+        let ways = self.explorer.map.allowed_ways();
         if let Some(errand) = self.choose_work(&ways) {
             return Some(errand);
         }
         let map = &mut self.explorer.map;
-        // A site that keeps what was done to it may no longer be as the earlier walks found it.
-        if !std::mem::replace(&mut self.explorer.is_checking, true)
-            && !map.brief.is_served()
-            && map.places.iter().any(|place| !place.effects.is_empty())
-        {
-            map.places.iter_mut().for_each(|place| place.checked = None);
+        // Where only links have been followed, nothing can have made a path unsound.
+        if map.places.iter().all(|place| place.effects.is_empty()) {
+            return None;
+        }
+        if !std::mem::replace(&mut self.explorer.is_checking, true) {
+            self.explorer.watcher.tell("Checking each state's path from a fresh start");
+            // A site that keeps what was done to it may no longer be as earlier walks found it.
+            let keeps_data = !map.brief.is_served();
+            map.places.iter_mut().filter(|_| keeps_data).for_each(|place| place.checked = None);
         }
         let nearest = map.nearest_places(&ways).into_iter().flatten();
         let unchecked = nearest
@@ -53,7 +56,7 @@ impl Walk<'_, '_> {
         if map.limit.is_some_and(|limit| map.tried >= limit) {
             return None;
         }
-        let onward = map.ways_from(self.here);
+        let onward = map.allowed_ways_from(self.here);
         let can_reach = |place| onward.distance(place).or(ways.distance(place)).is_some();
         let unsurveyed =
             (0..map.places.len()).filter(|at| !map.places[*at].is_surveyed && can_reach(*at));

@@ -6,9 +6,9 @@ use lurelab_study::Outing;
 use lurelab_trace::{Action, Mask};
 use url::Url;
 
-use crate::Moment;
 use crate::identity::Look;
-use crate::step::{Step, UNIQUE, USER, placeholder, unique_letters, wording};
+use crate::step::{Step, UNIQUE, USER, node_of, placeholder, unique_letters, wording};
+use crate::{Moment, Risk};
 
 const LONGEST_LINE: usize = 240;
 
@@ -83,6 +83,7 @@ pub(crate) struct Manner {
     pub mask: Mask,
     pub user: Option<String>,
     pub keeps_banner: bool,
+    pub allow: Vec<Risk>,
     /// As in the map.
     pub error_lines: Vec<String>,
 }
@@ -139,7 +140,16 @@ impl Hand {
                 .await;
             let element =
                 self.page.located.as_ref().ok_or(format!("the page has no {selector}"))?;
-            step = Step::new(step.action.aimed_at(element), &self.page.nodes);
+            let action = step.action.aimed_at(element);
+            let pressed = node_of(&action, &self.page.nodes)
+                .filter(|_| matches!(action, Action::Click { .. }));
+            if pressed
+                .and_then(|it| Risk::of(it, &self.page))
+                .is_some_and(|it| !self.manner.allow.contains(&it))
+            {
+                return Err(format!("{selector} looks destructive"));
+            }
+            step = Step::new(action, &self.page.nodes);
         }
         let tab = self.page.tab;
         match step.resolve(&self.page.nodes) {

@@ -72,7 +72,7 @@ impl Walk<'_, '_> {
 
     /// By the shortest known path, or by Back. False if the walk cannot go on.
     async fn go_to(&mut self, place: usize) -> Result<bool> {
-        let way = self.explorer.map.ways_from(self.here).to(place);
+        let way = self.explorer.map.allowed_ways_from(self.here).to(place);
         if way.is_none() && self.behind.contains(&place) {
             while let Some(previous) = self.behind.pop().filter(|_| self.here != place) {
                 if !self.go_back_to(previous).await {
@@ -99,7 +99,7 @@ impl Walk<'_, '_> {
 
     /// Plays a place's shortest path from the start, to see that it holds.
     async fn check(&mut self, place: usize) -> Result<bool> {
-        let way = self.explorer.map.ways().to(place).unwrap_or_default();
+        let way = self.explorer.map.allowed_ways().to(place).unwrap_or_default();
         match self.trail.as_ref().and_then(|trail| way.strip_prefix(&trail[..])) {
             Some(rest) => self.follow(rest).await,
             None => Ok(false),
@@ -171,7 +171,7 @@ impl Walk<'_, '_> {
     }
 
     fn note_check(&mut self) {
-        if self.trail.is_some() && self.trail == self.explorer.map.ways().to(self.here) {
+        if self.trail.is_some() && self.trail == self.explorer.map.allowed_ways().to(self.here) {
             self.explorer.map.places[self.here].checked.clone_from(&self.trail);
         }
     }

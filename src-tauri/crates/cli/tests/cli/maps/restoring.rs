@@ -107,6 +107,18 @@ fn the_originals_file_is_restored_and_its_selectors_are_played() {
         &[r#"getByRole("link", { name: "Cart", exact: true })"#],
     );
 
+    assert_has(
+        &sandbox.expect(2, &format!("explore {}/login --name old", shop.host)).stderr,
+        &["give it again"],
+    );
+
+    // What that tool did unguarded is not done again on the way to a state.
+    file[1]["transitions"][0]["action"]["function_calls"][0]["function"]["arguments"] =
+        r#"{"selector": "button"}"#.into();
+    sandbox.write("old.json", &file.to_string());
+    sandbox.expect(0, &line.replace("--name old", "--name guarded"));
+    assert_eq!(shop.requests("/erase").len(), 0);
+
     file[1]["transitions"][0]["state_new"] = "z".into();
     sandbox.write("old.json", &file.to_string());
     let refused = sandbox.expect(2, &format!("explore {} -r old.json", shop.host)).stderr;
