@@ -2,7 +2,8 @@
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
+import { startChatServer } from "./mockModel";
 import { Window } from "./window";
 
 const STYLE = `<style>body { margin: 60px; font: 48px sans-serif; background: linen }</style>`;
@@ -129,6 +130,36 @@ test("the map and a path's test are exported", async () => {
   await app.press("Playwright test");
   await save("leave.spec.ts");
   expect(readFileSync(join(app.home, "leave.spec.ts"), "utf8")).toMatch(/name: "No thanks"/);
+});
+
+test("a model's test cases are listed, and the map can go on", async () => {
+  const cases = [{ title: "Visitors can sign up", action: 1, expects: "The form opens." }];
+  const model = await startChatServer(() => Promise.resolve(JSON.stringify({ cases })));
+  onTestFinished(model.close);
+  const agents = join(app.home, "config", "lurelab", "agents");
+  mkdirSync(agents, { recursive: true });
+  const agent = {
+    name: "mock",
+    kind: "model",
+    provider: "openai",
+    model: "mock",
+    base_url: model.url,
+  };
+  writeFileSync(join(agents, "mock.yaml"), JSON.stringify(agent));
+  await app.fill("Search states", " ");
+  await app.press("More");
+  await app.press("Suggest test cases…");
+  await app.choose("Model", "mock (mock)");
+  await app.press("Suggest");
+  await expect.poll(() => app.text(".map-panel")).toMatch(/suggested by mock Visitors can sign up/);
+  const walks = async () => (await app.jsonLines("episodes", "club-map", "--json")).length;
+  const before = await walks();
+  await app.press("Go on");
+  await app.press("Explore");
+  await expect.poll(() => app.text("[role=dialog]")).toBe("");
+  await expect.poll(() => app.text("[aria-label=Progress]")).toMatch(/Nothing is left/);
+  await expect.poll(walks).toBeGreaterThan(before);
+  await app.fill("Search states", "Leaving\n");
 });
 
 test("two maps are compared", async () => {

@@ -55,7 +55,9 @@ export function MapPane({ map, view }: { map: ListedMap; view: MapView }) {
             setGoal(undefined);
           }}
           onKeyDown={({ key }) => {
-            const [first] = found ?? [];
+            const isMeant = (at: number) =>
+              view.states[at]?.title.toLowerCase() === text.trim().toLowerCase();
+            const first = [...(found ?? [])].find(isMeant) ?? [...(found ?? [])][0];
             if (key === "Enter" && first !== undefined) choose(first);
           }}
         />

@@ -5,6 +5,7 @@ use lurelab_browser::Node;
 use lurelab_trace::Action;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 /// The names that stand for the log-in, as `{{NAME}}`.
 pub(crate) const USER: &str = "LOGIN_USER";
@@ -143,7 +144,9 @@ pub(crate) fn ref_of(node: &Node) -> String {
 
 /// A text's words in lower case, without numbers or marks.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = String> {
-    text.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty()).map(str::to_lowercase)
+    let composed = String::from_iter(text.nfc());
+    let words = composed.split(|it: char| !it.is_alphabetic()).filter(|it| !it.is_empty());
+    Vec::from_iter(words.map(str::to_lowercase)).into_iter()
 }
 
 pub(crate) fn wording(text: &str) -> String {
