@@ -448,7 +448,7 @@ export type Brief_Deserialize = {
 	embeddings?: string | null,
 	/**  Said to the model in every prompt. */
 	guidance?: string,
-	/**  Whether a user name and password are given with each run. They are never stored. */
+	/**  Whether a user name and password are given with each run. The password is never stored. */
 	signs_in?: boolean,
 	/**  A saved login to start from. */
 	saved_login?: string | null,
@@ -478,7 +478,7 @@ export type Brief_Serialize = {
 	embeddings: string | null,
 	/**  Said to the model in every prompt. */
 	guidance: string,
-	/**  Whether a user name and password are given with each run. They are never stored. */
+	/**  Whether a user name and password are given with each run. The password is never stored. */
 	signs_in: boolean,
 	/**  A saved login to start from. */
 	saved_login: string | null,

@@ -11,6 +11,7 @@ const ENDINGS = {
 
 export function statusOf(map: ListedMap): string {
   if (map.running) return "Exploring";
+  if (map.ending === "exhausted" && map.untried) return "The rest cannot be reached";
   return map.ending ? ENDINGS[map.ending] : "Cut off";
 }
 

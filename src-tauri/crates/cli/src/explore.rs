@@ -192,7 +192,10 @@ pub async fn explore(workspace: &Workspace, args: ExploreArgs) -> Result<()> {
 
 pub fn progress(map: &MapSummary) -> String {
     let left = match map.untried {
-        _ if map.ending == Some(MapEnding::Exhausted) => "Nothing is left to try".into(),
+        0 if map.ending == Some(MapEnding::Exhausted) => "Nothing is left to try".into(),
+        left if map.ending == Some(MapEnding::Exhausted) => {
+            format!("No path holds to the {left} left to try")
+        }
         left => format!("{left} left to try"),
     };
     let skipped = match map.skipped {

@@ -91,6 +91,8 @@ pub async fn explore(
         (map.limit, map.asked) = (actions.map(|more| map.tried.saturating_add(more)), actions);
     }
     map.ending = None;
+    // What misled the last run, such as a mistyped password, need not mislead this one.
+    map.edges.iter_mut().for_each(|edge| edge.misses = 0);
     map.plain_user =
         credentials.as_ref().filter(|it| !it.has_telling_user()).map(|it| it.user.clone());
 

@@ -124,3 +124,14 @@ fn the_originals_file_is_restored_and_its_selectors_are_played() {
     let refused = sandbox.expect(2, &format!("explore {} -r old.json", shop.host)).stderr;
     assert_has(&refused, &["old.json: state 2: a transition leads to the unknown state z"]);
 }
+
+#[test]
+fn a_run_with_a_mistyped_password_costs_the_map_no_path() {
+    let (sandbox, shop) = (Sandbox::new(), Shop::serve());
+    let steps_to_account = || sandbox.json("map show m --json")[0]["states"][1]["steps"].clone();
+    sandbox.expect(0, &format!("explore {}/login -l {LOGIN} -i 1 --name m", shop.host));
+    sandbox.expect(0, "explore --name m -l ada@shop.test:mistyped -i 0");
+    assert_eq!(steps_to_account(), Value::Null);
+    sandbox.expect(0, &format!("explore --name m -l {LOGIN} -i 0"));
+    assert_eq!(steps_to_account(), 3);
+}
