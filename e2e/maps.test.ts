@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { startChatServer } from "./mockModel";
 import { Window } from "./window";
 
@@ -68,7 +68,7 @@ test("a search leads to a state, and the edge into it opens its replay", async (
   await app.picture("a state with its path");
   expect(await app.accessibilityFaults()).toEqual([]);
   // The path is drawn in the focus colour, and its first stretch is clear of every card.
-  const onPath = await app.inPage(() => {
+  const findPath = () => {
     const canvas = document.querySelector("canvas");
     if (!canvas) throw new Error("no map");
     const { width, height } = canvas;
@@ -81,7 +81,9 @@ test("a search leads to a state, and the edge into it opens its replay", async (
           return { x: Math.round(box.x + x + 8), y: Math.round(box.y + y) };
         }
     throw new Error("no path is drawn");
-  });
+  };
+  // The audit ends in the dark theme, and the canvas returns to the light one a frame later.
+  const onPath = await vi.waitFor(() => app.inPage(findPath), { timeout: 5000 });
   await app.driver
     .actions()
     .move({ ...onPath, duration: 0 })
