@@ -1,10 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
 import { useAgents } from "../agents/queries";
-import { type Brief, commands } from "../bindings";
+import type { Brief } from "../bindings";
 import { Chips } from "../components/Chips";
 import { Field, Select, TextInput } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { useSavedEdits } from "../edits/queries";
+import { useGallery } from "../sites/queries";
 
 interface BriefProps {
   brief: Partial<Brief>;
@@ -13,8 +13,7 @@ interface BriefProps {
 
 /** Which site, and under what condition. */
 export function SiteFields({ brief, onChange }: BriefProps) {
-  const sites =
-    useQuery({ queryKey: ["gallery"], queryFn: commands.gallery, staleTime: Infinity }).data ?? [];
+  const sites = useGallery().data ?? [];
   const edits = useSavedEdits().data?.edits ?? [];
   const arena = sites.find(({ id }) => brief.site === `arena:${id}`);
   const arms = arena?.patterns.flatMap(({ id, title }) => [

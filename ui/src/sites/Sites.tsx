@@ -1,8 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { SearchX } from "lucide-react";
 import { useState } from "react";
 import { route } from "../app/route";
-import { commands, type GallerySite } from "../bindings";
+import type { GallerySite } from "../bindings";
 import { Button } from "../components/Button";
 import { Segmented, Select, TextInput } from "../components/Form";
 import { Empty, ErrorNotice, Failure, Loading } from "../components/States";
@@ -11,6 +10,7 @@ import { count } from "../lib/format";
 import { Maps } from "../maps/Maps";
 import { applyFilter, NO_FILTER } from "./filter";
 import { PatternCard } from "./PatternCard";
+import { useGallery } from "./queries";
 import { SiteHeading } from "./SiteHeading";
 import { TrialDialog, useTrial } from "./TrialDialog";
 import "./Sites.css";
@@ -48,11 +48,7 @@ function Heading({ tab }: { tab: Tab }) {
 }
 
 function Patterns() {
-  const { data, error, refetch } = useQuery({
-    queryKey: ["gallery"],
-    queryFn: commands.gallery,
-    staleTime: Infinity,
-  });
+  const { data, error, refetch } = useGallery();
   if (error) return <Failure title="The sites cannot be listed" error={error} onRetry={refetch} />;
   return data ? <Gallery sites={data} /> : <Loading>Listing the sites</Loading>;
 }
