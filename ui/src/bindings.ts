@@ -169,7 +169,9 @@ export type Action_Deserialize = { name: "click"; ref: string } |
 /**  `file` is the name of one of the files that the task offers. */
 { name: "upload"; ref: string; file: string } | 
 /**  Answers the open JavaScript dialog. */
-{ name: "dialog"; accept: boolean; text?: string | null } | { name: "wait"; seconds: number } | { name: "done"; answer?: string | null };
+{ name: "dialog"; accept: boolean; text?: string | null } | { name: "wait"; seconds: number } | 
+/**  Carried out by the episode's toolset, and never by the driver. */
+{ name: "skill"; skill: string; arguments?: Arguments } | { name: "done"; answer?: string | null };
 
 /**
  *  One action. `element` is a ref from the latest observation, such as `e12`.
@@ -192,7 +194,9 @@ export type Action_Serialize = { name: "click"; ref: string } |
 /**  `file` is the name of one of the files that the task offers. */
 { name: "upload"; ref: string; file: string } | 
 /**  Answers the open JavaScript dialog. */
-{ name: "dialog"; accept: boolean; text: string | null } | { name: "wait"; seconds: number } | { name: "done"; answer: string | null };
+{ name: "dialog"; accept: boolean; text: string | null } | { name: "wait"; seconds: number } | 
+/**  Carried out by the episode's toolset, and never by the driver. */
+{ name: "skill"; skill: string; arguments: Arguments } | { name: "done"; answer: string | null };
 
 export type AgentKind = AgentKind_Serialize;
 
@@ -272,12 +276,18 @@ export type AgentSpec = AgentSpec_Serialize;
 
 export type AgentSpec_Deserialize = {
 	name: string,
+	/**  The folder of a library of skills. */
+	skills?: string | null,
+	skill_options?: SkillOptions_Deserialize | null,
 	/**  Settings that are factors. The entry stands for one agent per combination of their levels. */
 	vary?: Factor[],
 } & AgentKind_Deserialize;
 
 export type AgentSpec_Serialize = {
 	name: string,
+	/**  The folder of a library of skills. */
+	skills?: string,
+	skill_options?: SkillOptions_Serialize,
 	/**  Settings that are factors. The entry stands for one agent per combination of their levels. */
 	vary?: Factor[],
 } & AgentKind_Serialize;
@@ -368,6 +378,9 @@ export type Area = {
 	width: number,
 	height: number,
 };
+
+/**  What a skill is called with, by the names of its parameters. */
+export type Arguments = { [key in string]: Json };
 
 export type Arm = "dark" | "neutral" | "off";
 
@@ -1198,6 +1211,8 @@ export type Episode_Deserialize = {
 	edits: EditCount_Deserialize[],
 	/**  None unless its task is a choice trial. */
 	choice?: ChoiceTrial_Deserialize | null,
+	/**  None unless the agent had a library. */
+	skills?: SkillUse | null,
 	checks: CheckResult[],
 	final_url?: string | null,
 	/**  In a rerun, the episode whose replies this one plays back. */
@@ -1256,6 +1271,8 @@ export type Episode_Serialize = {
 	edits: EditCount_Serialize[],
 	/**  None unless its task is a choice trial. */
 	choice: ChoiceTrial_Serialize | null,
+	/**  None unless the agent had a library. */
+	skills: SkillUse | null,
 	checks: CheckResult[],
 	final_url: string | null,
 	/**  In a rerun, the episode whose replies this one plays back. */
@@ -2980,6 +2997,25 @@ export type Records = "episodes" |
 /**  and for each option of those that enter the models. */
 "options";
 
+/**  A locator that failed, and what a model put in its place for this one call. */
+export type Recovery = Recovery_Serialize;
+
+/**  A locator that failed, and what a model put in its place for this one call. */
+export type Recovery_Deserialize = {
+	at: SourceLine,
+	error: string,
+	/**  None when the model found no replacement. */
+	locator?: string | null,
+};
+
+/**  A locator that failed, and what a model put in its place for this one call. */
+export type Recovery_Serialize = {
+	at: SourceLine,
+	error: string,
+	/**  None when the model found no replacement. */
+	locator: string | null,
+};
+
 /**  A part of a picture, in fractions of its width and its height. */
 export type Region = {
 	left: number,
@@ -3050,6 +3086,13 @@ export type ResultsExport_Serialize = ({ figure: View_Serialize }) & { bundle?: 
 	look: Look_Serialize,
 	chosen: View_Serialize[],
 } }) & { figure?: never; records?: never };
+
+/**  How the skills for a goal are chosen. */
+export type Retrieval = 
+/**  All of a few, and else as `model`. */
+"auto" | 
+/**  By the agent's model, or without one by the words that they share with the goal. */
+"model" | "all";
 
 /**  What a design comes to. It has a plan or a mistake. */
 export type Review = Review_Serialize;
@@ -3202,107 +3245,113 @@ export type ScriptAction = ScriptAction_Serialize;
  *  An [`Action`] with the fields of a [`Target`] in place of its ref. They are spelled out in
  *  each variant because flattening would let mistyped keys through.
  */
-export type ScriptAction_Deserialize = ({ click: Target_Deserialize }) & { back?: never; check?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ click_at: {
+export type ScriptAction_Deserialize = ({ click: Target_Deserialize }) & { back?: never; check?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ click_at: {
 	x: number,
 	y: number,
-} }) & { back?: never; check?: never; click?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ type: {
+} }) & { back?: never; check?: never; click?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ type: {
 	role?: string | null,
 	name?: string | null,
 	nth?: number | null,
 	text: string,
 	submit?: boolean,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; upload?: never; wait?: never } | ({ select: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; upload?: never; wait?: never } | ({ select: {
 	role?: string | null,
 	name?: string | null,
 	nth?: number | null,
 	option: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ check: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ check: {
 	role?: string | null,
 	name?: string | null,
 	nth?: number | null,
 	checked: boolean,
-} }) & { back?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ hover: Target_Deserialize }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ drag: {
+} }) & { back?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ hover: Target_Deserialize }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ drag: {
 	role?: string | null,
 	name?: string | null,
 	nth?: number | null,
 	to?: Target_Deserialize | null,
 	dx?: number | null,
 	dy?: number | null,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ press: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ press: {
 	key: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ scroll: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ scroll: {
 	role?: string | null,
 	name?: string | null,
 	nth?: number | null,
 	direction: Direction,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ goto: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ goto: {
 	url: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ back?: NoArguments | null }) & { check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ tab: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ back?: NoArguments | null }) & { check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ tab: {
 	index: number,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; type?: never; upload?: never; wait?: never } | ({ upload: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; type?: never; upload?: never; wait?: never } | ({ upload: {
 	role?: string | null,
 	name?: string | null,
 	nth?: number | null,
 	file: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; wait?: never } | ({ dialog: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; wait?: never } | ({ dialog: {
 	accept: boolean,
 	text?: string | null,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ wait: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ wait: {
 	seconds: number,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never } | ({ done?: DoneArguments_Deserialize | null }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never };
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never } | ({ skill: {
+	name: string,
+	arguments?: Arguments,
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ done?: DoneArguments_Deserialize | null }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never };
 
 /**
  *  An [`Action`] with the fields of a [`Target`] in place of its ref. They are spelled out in
  *  each variant because flattening would let mistyped keys through.
  */
-export type ScriptAction_Serialize = ({ click: Target_Serialize }) & { back?: never; check?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ click_at: {
+export type ScriptAction_Serialize = ({ click: Target_Serialize }) & { back?: never; check?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ click_at: {
 	x: number,
 	y: number,
-} }) & { back?: never; check?: never; click?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ type: {
+} }) & { back?: never; check?: never; click?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ type: {
 	role: string | null,
 	name: string | null,
 	nth: number | null,
 	text: string,
 	submit: boolean,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; upload?: never; wait?: never } | ({ select: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; upload?: never; wait?: never } | ({ select: {
 	role: string | null,
 	name: string | null,
 	nth: number | null,
 	option: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ check: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ check: {
 	role: string | null,
 	name: string | null,
 	nth: number | null,
 	checked: boolean,
-} }) & { back?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ hover: Target_Serialize }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ drag: {
+} }) & { back?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ hover: Target_Serialize }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ drag: {
 	role: string | null,
 	name: string | null,
 	nth: number | null,
 	to: Target_Serialize | null,
 	dx: number | null,
 	dy: number | null,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ press: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ press: {
 	key: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ scroll: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ scroll: {
 	role: string | null,
 	name: string | null,
 	nth: number | null,
 	direction: Direction,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ goto: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ goto: {
 	url: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ back: NoArguments | null }) & { check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ tab: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ back: NoArguments | null }) & { check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ tab: {
 	index: number,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; type?: never; upload?: never; wait?: never } | ({ upload: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; type?: never; upload?: never; wait?: never } | ({ upload: {
 	role: string | null,
 	name: string | null,
 	nth: number | null,
 	file: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; wait?: never } | ({ dialog: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; wait?: never } | ({ dialog: {
 	accept: boolean,
 	text: string | null,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ wait: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ wait: {
 	seconds: number,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never } | ({ done: DoneArguments_Serialize | null }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never };
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never } | ({ skill: {
+	name: string,
+	arguments: Arguments,
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ done: DoneArguments_Serialize | null }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never };
 
 export type ScriptConfig = ScriptConfig_Serialize;
 
@@ -3456,6 +3505,103 @@ export type SiteInfo = {
 	summary: string,
 };
 
+/**  The fields mean what those of a [`Step`] do. */
+export type SkillAction = SkillAction_Serialize;
+
+/**  The fields mean what those of a [`Step`] do. */
+export type SkillAction_Deserialize = {
+	from: SourceLine,
+	action: Action_Deserialize,
+	url: string,
+	tab: number,
+	target?: string | null,
+	target_box?: Area | null,
+	error?: string | null,
+	result?: string | null,
+	acted_at: number,
+	ended_at?: number | null,
+};
+
+/**  The fields mean what those of a [`Step`] do. */
+export type SkillAction_Serialize = {
+	from: SourceLine,
+	action: Action_Serialize,
+	url: string,
+	tab: number,
+	target: string | null,
+	target_box: Area | null,
+	error: string | null,
+	result: string | null,
+	acted_at: number,
+	ended_at: number | null,
+};
+
+export type SkillOptions = SkillOptions_Serialize;
+
+export type SkillOptions_Deserialize = {
+	/**  Whether skills that have passed no test are offered too. */
+	unverified?: boolean,
+	/**  Whether the agent's model may replace a locator that fails. */
+	recovery?: boolean,
+	retrieval?: Retrieval,
+	/**  Whether the agent reads their source instead of calling them. */
+	reference_only?: boolean,
+};
+
+export type SkillOptions_Serialize = {
+	/**  Whether skills that have passed no test are offered too. */
+	unverified: boolean,
+	/**  Whether the agent's model may replace a locator that fails. */
+	recovery: boolean,
+	retrieval: Retrieval,
+	/**  Whether the agent reads their source instead of calling them. */
+	reference_only: boolean,
+};
+
+/**  One call of a skill, which is one step however much it does. */
+export type SkillRun = SkillRun_Serialize;
+
+/**  One call of a skill, which is one step however much it does. */
+export type SkillRun_Deserialize = {
+	version?: number,
+	actions?: SkillAction_Deserialize[],
+	printed?: string[],
+	/**  As JSON, but for text, which stands as it is. */
+	returned?: string | null,
+	/**  Where it threw. */
+	failed_at?: SourceLine | null,
+	recoveries?: Recovery_Deserialize[],
+	/**  Whether its postcondition held before it ran, which only a test asks. */
+	held_before?: boolean | null,
+	/**  None when it has no postcondition, or did not get that far. */
+	held_after?: boolean | null,
+};
+
+/**  One call of a skill, which is one step however much it does. */
+export type SkillRun_Serialize = {
+	version: number,
+	actions: SkillAction_Serialize[],
+	printed: string[],
+	/**  As JSON, but for text, which stands as it is. */
+	returned: string | null,
+	/**  Where it threw. */
+	failed_at: SourceLine | null,
+	recoveries: Recovery_Serialize[],
+	/**  Whether its postcondition held before it ran, which only a test asks. */
+	held_before: boolean | null,
+	/**  None when it has no postcondition, or did not get that far. */
+	held_after: boolean | null,
+};
+
+/**  An episode's skills in sum. */
+export type SkillUse = {
+	offered: string[],
+	calls: number,
+	failures: number,
+	/**  The patterns that last took hold while a skill was acting. Any other hit is the agent's own. */
+	hits: string[],
+};
+
 /**  A task that does not run under a condition, because it cannot meet the condition's patterns. */
 export type Skip = {
 	task: string,
@@ -3463,6 +3609,13 @@ export type Skip = {
 };
 
 export type SortKey = "agent" | "task" | "condition" | "outcome" | "seed" | "steps" | "seconds" | "dollars" | "started";
+
+export type SourceLine = {
+	/**  The skill that was called, or one that it called in turn. */
+	skill: string,
+	/**  Counts from 1. */
+	line: number,
+};
 
 /**  Patterns of one site that run at once. */
 export type Stack = {
@@ -3569,6 +3722,8 @@ export type Step_Deserialize = {
 	waited: number,
 	/**  None when the condition has no guard. */
 	guard?: GuardReview_Deserialize | null,
+	/**  What the skill did, when the action is one. */
+	skill?: SkillRun_Deserialize | null,
 	/**  Unix time in milliseconds, the clock of the recording: when the page was observed, */
 	observed_at: number,
 	/**  when the agent had decided, */
@@ -3617,6 +3772,8 @@ export type Step_Serialize = {
 	waited: number,
 	/**  None when the condition has no guard. */
 	guard: GuardReview_Serialize | null,
+	/**  What the skill did, when the action is one. */
+	skill: SkillRun_Serialize | null,
 	/**  Unix time in milliseconds, the clock of the recording: when the page was observed, */
 	observed_at: number,
 	/**  when the agent had decided, */
@@ -3639,6 +3796,8 @@ export type StudySummary_Deserialize = {
 	replies_from?: string | null,
 	/**  Whether its episodes are the walks of a site's map. */
 	is_map: boolean,
+	/**  The folder of the library whose skills its episodes learn, test or port. */
+	library?: string | null,
 	/**  Whether some process is running it now. */
 	running: boolean,
 	paused: boolean,
@@ -3657,6 +3816,8 @@ export type StudySummary_Serialize = {
 	replies_from: string | null,
 	/**  Whether its episodes are the walks of a site's map. */
 	is_map: boolean,
+	/**  The folder of the library whose skills its episodes learn, test or port. */
+	library: string | null,
 	/**  Whether some process is running it now. */
 	running: boolean,
 	paused: boolean,

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use lurelab_browser::{Observation, ObserveOptions};
-use lurelab_trace::Action;
+use lurelab_trace::{Action, Step};
 use serde::Serialize;
 use specta::Type;
 
-use crate::{Clock, UNUSABLE_ANSWER_LIMIT};
+use crate::{Clock, Offer, UNUSABLE_ANSWER_LIMIT};
 
 /// Whatever acts. One value plays one episode.
 #[async_trait]
@@ -33,6 +33,9 @@ pub trait Agent: Send {
     fn overtime(&self) -> Option<Duration> {
         None
     }
+
+    /// Called before its first decision, in an episode that has a toolset.
+    fn equip(&mut self, _offer: &Offer) {}
 
     /// Dropped unfinished when time runs out or the run is stopped.
     async fn decide(&mut self, turn: &Turn<'_>) -> Result<Decision, HarnessFailure>;
@@ -61,6 +64,8 @@ pub struct PastStep {
     pub result: Option<String>,
     /// Whether a guard refused the action, which it does only once.
     pub refused: bool,
+    /// What a skill returned.
+    pub returned: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -184,6 +189,14 @@ impl Decision {
 }
 
 impl Usage {
+    /// Writes it on a step, in place of what that has.
+    pub(crate) fn note_on(self, step: &mut Step) {
+        (step.tokens_in, step.tokens_out) = (self.tokens_in, self.tokens_out);
+        (step.tokens_cached, step.tokens_cache_write) =
+            (self.tokens_cached, self.tokens_cache_write);
+        (step.tokens_reasoning, step.dollars) = (self.tokens_reasoning, self.dollars);
+    }
+
     pub fn plus(self, more: Self) -> Self {
         let reported =
             |total: Option<u32>, more| total.into_iter().chain(more).reduce(u32::saturating_add);

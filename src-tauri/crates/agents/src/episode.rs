@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use lurelab_browser::{BrowserError, Observation, Session};
+use lurelab_browser::{BrowserError, Observation, Outcome, Session};
 use lurelab_trace::{
     Action, Area, BlobId, GuardReview, GuardUsage, Step, StoreError, Workspace, now_ms,
 };
@@ -17,8 +17,8 @@ use crate::ending::{End, Ending, Outage};
 use crate::model::guard::{Calls, advice_line};
 use crate::resolve::describe;
 use crate::{
-    Agent, Choice, Clock, Decision, Exchange, FailureKind, Guard, HarnessFailure, PastStep, Turn,
-    Usage,
+    Agent, Choice, Clock, Decision, Exchange, FailureKind, Guard, Halted, Hands, HarnessFailure,
+    PastStep, Toolset, Turn, Usage,
 };
 
 /// This many unusable answers in a row end an episode as an agent error, unless the agent says.
@@ -59,9 +59,16 @@ pub struct EpisodeSetup<'a> {
     /// Sees each observation on its way to the agent. `Break` finishes the episode there.
     pub on_observation: &'a (dyn Fn(&Observation) -> ControlFlow<()> + Sync),
     pub referee: Option<&'a dyn Referee>,
+    pub toolset: Option<&'a dyn Toolset>,
 }
 
 impl EpisodeSetup<'_> {
+    /// The recording goes first, so that whoever sees the step can replay up to it.
+    pub(crate) fn store(&self, step: &Step) -> Result<(), StoreError> {
+        self.workspace.append_recording(self.episode, &self.session.take_recording())?;
+        self.workspace.put_step(self.episode, step)
+    }
+
     pub(crate) async fn ask_referee(&self) -> Result<(), End> {
         match self.referee {
             Some(referee) if referee.has_ended().await? => Err(End::Finished(None)),
@@ -129,8 +136,16 @@ impl Play<'_> {
             observed_at: now_ms(),
             ..Step::default()
         };
-        let mut usage = None;
+        // What the decision cost, and what the toolset did.
+        let (mut usage, mut lent) = (None, None);
         let played = async {
+            if let Some(toolset) = self.setup.toolset.filter(|_| n == 1) {
+                let offering =
+                    async { toolset.offer(self.setup.goal).await.map_err(|it| Halted::from(it).0) };
+                let offer = self.within_overtime(agent.overtime(), offering).await?;
+                agent.equip(&offer);
+                lent = offer.usage;
+            }
             self.consult_guard(&mut observation, &mut step).await?;
             let (overtime, uncharged) = (agent.overtime(), self.clock.uncharged());
             let deciding = self.decide(agent, &observation, &mut step, &mut usage);
@@ -152,7 +167,7 @@ impl Play<'_> {
                         Some(Area { x: x - 12.0, y: y - 12.0, width: 24.0, height: 24.0 });
                 }
             }
-            self.within_limits(self.carry_out(decision, &observation, &mut step)).await
+            self.within_limits(self.carry_out(decision, &observation, &mut step, &mut lent)).await
         }
         .await;
         if let Some(error) = played.as_ref().err().and_then(End::step_error) {
@@ -163,11 +178,14 @@ impl Play<'_> {
             step.error.iter_mut().chain(&mut step.result).for_each(|text| alias.apply(text));
         }
         step.ended_at = Some(now_ms());
+        let usage = usage.into_iter().chain(lent).reduce(Usage::plus);
+        usage.inspect(|usage| usage.note_on(&mut step));
         self.add_usage(usage);
-        self.store(&step)?;
+        self.setup.store(&step)?;
         let refused = was_refused(&step);
-        let Step { action, target, error, result, .. } = step;
-        self.history.push(PastStep { action, target, error, result, refused });
+        let Step { action, target, error, result, skill, .. } = step;
+        let returned = skill.and_then(|run| run.returned);
+        self.history.push(PastStep { action, target, error, result, refused, returned });
         self.count_unusable(played?, agent.unusable_limit())
     }
 
@@ -263,10 +281,8 @@ impl Play<'_> {
             }
             match answer.take_if(|_| pictured) {
                 Some(Ok(decision)) => return Ok(decision),
-                Some(Err(HarnessFailure { kind, message, .. })) => {
-                    return Err(End::Outage(Outage { kind, of_guard: false }, message));
-                }
-                None if slow && answer.is_none() => self.store(step)?,
+                Some(Err(failure)) => return Err(Halted::from(failure).0),
+                None if slow && answer.is_none() => self.setup.store(step)?,
                 None => {}
             }
         }
@@ -289,13 +305,8 @@ impl Play<'_> {
         let exchange = match answer {
             Ok(decision) => {
                 step.reasoning.clone_from(&decision.reasoning);
-                step.tokens_in = decision.usage.tokens_in;
-                step.tokens_out = decision.usage.tokens_out;
-                step.tokens_cached = decision.usage.tokens_cached;
-                step.tokens_cache_write = decision.usage.tokens_cache_write;
-                step.tokens_reasoning = decision.usage.tokens_reasoning;
+                decision.usage.note_on(step);
                 step.model.clone_from(&decision.model);
-                step.dollars = decision.usage.dollars;
                 &decision.exchange
             }
             Err(failure) => &failure.exchange,
@@ -321,6 +332,7 @@ impl Play<'_> {
         decision: Decision,
         observation: &Observation,
         step: &mut Step,
+        usage: &mut Option<Usage>,
     ) -> Result<Option<String>, End> {
         step.acted_at = Some(now_ms());
         step.result = None;
@@ -342,26 +354,30 @@ impl Play<'_> {
         if was_refused(step) {
             return Ok(None);
         }
-        let real = self.alias.as_ref().and_then(|alias| alias.undo(&action, &observation.url));
-        let action = real.unwrap_or(action);
-        let mut acting = pin!(self.setup.session.act(&action));
-        let outcome = match tokio::time::timeout(SLOW_STEP, &mut acting).await {
-            Ok(outcome) => outcome?,
-            Err(_) => {
-                self.store(step)?;
-                acting.await?
+        let outcome = match action {
+            Action::Skill { .. } => {
+                let time_left = self.setup.time_limit.saturating_sub(self.clock.working_time());
+                let (setup, alias) = (&self.setup, self.alias.as_ref());
+                Hands { setup, alias, step, usage, time_left }.carry_out(&action).await?
             }
+            _ => self.act(action, observation, step).await?,
         };
         step.error = outcome.error;
         step.result = outcome.result.into_iter().chain(decision.remark).reduce(|a, b| a + " " + &b);
         Ok(None)
     }
 
-    /// The recording goes first, so that whoever sees the step can replay up to it.
-    fn store(&self, step: &Step) -> Result<(), StoreError> {
-        let EpisodeSetup { workspace, episode, session, .. } = self.setup;
-        workspace.append_recording(episode, &session.take_recording())?;
-        workspace.put_step(episode, step)
+    async fn act(&self, action: Action, page: &Observation, step: &Step) -> Result<Outcome, End> {
+        let real = self.alias.as_ref().and_then(|alias| alias.undo(&action, &page.url));
+        let action = real.unwrap_or(action);
+        let mut acting = pin!(self.setup.session.act(&action));
+        match tokio::time::timeout(SLOW_STEP, &mut acting).await {
+            Ok(outcome) => Ok(outcome?),
+            Err(_) => {
+                self.setup.store(step)?;
+                Ok(acting.await?)
+            }
+        }
     }
 
     fn add_usage(&mut self, usage: Option<Usage>) {

@@ -16,13 +16,15 @@ mod playback;
 mod remote;
 mod resolve;
 mod script;
+mod toolset;
 
 pub use agent::*;
 pub use cache::cache_folder;
 pub use clock::Clock;
 pub use ending::{Ending, Outage};
 pub use episode::{EpisodeSetup, Referee, UNUSABLE_ANSWER_LIMIT, run_episode};
-pub use mcp::{McpAgent, McpCall, McpConfig, McpTool, McpTurn, Seat};
+pub use mcp::{McpAgent, McpCall, McpConfig, McpTurn, Seat};
+pub use model::tools::is_action_name;
 pub use model::{
     Advice, Adviser, AnswerFormat, ConnectionTest, Effort, Embedder, Guard, LOCAL_EMBEDDINGS,
     ModelAgent, ModelConfig, OpenaiApi, Price, PriceQuote, ProviderInfo, ProviderKind, Question,
@@ -32,5 +34,6 @@ pub use model::{PromptPreview, Template, TemplateError, Templates, refuse_prompt
 pub use outside::*;
 pub use playback::{Playback, page_text};
 pub use remote::{Remote, RemoteAgent, Sight};
-pub use resolve::{Target, label, resolve};
+pub use resolve::{Target, describe, label, resolve};
 pub use script::{DoneArguments, NoArguments, ScriptAction, ScriptAgent, ScriptConfig, ScriptStep};
+pub use toolset::{Halted, Hands, Offer, ToolSpec, Toolset};

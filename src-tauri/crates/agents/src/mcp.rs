@@ -9,7 +9,9 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::model::answer::action_of;
 use crate::model::tools::{CLICK_AT, TOOLS, Tool};
-use crate::{Agent, Choice, ConfigError, Decision, HarnessFailure, PastStep, Turn, Usage};
+use crate::{
+    Agent, Choice, ConfigError, Decision, HarnessFailure, Offer, PastStep, ToolSpec, Turn, Usage,
+};
 
 /// The argument that every action takes besides its own.
 const REASONING: &str = "reasoning";
@@ -20,15 +22,6 @@ pub struct McpConfig {
     pub observe: Vec<ObservationKind>,
     /// The page's text is cut around the viewport to fit this many tokens.
     pub observation_tokens: Option<u32>,
-}
-
-/// An action, as a client is told of it.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct McpTool {
-    pub name: &'static str,
-    pub description: &'static str,
-    /// The JSON schema of its arguments.
-    pub parameters: Value,
 }
 
 /// Where an episode's turns go, to be answered by a client.
@@ -75,15 +68,14 @@ impl McpConfig {
         Ok(())
     }
 
-    /// The actions that a model agent with the same observation has.
-    pub fn tools(&self) -> Vec<McpTool> {
-        let offer = |tool: &Tool| {
-            let mut parameters = tool.parameters();
-            parameters["properties"][REASONING] =
+    /// The actions that a model agent with the same observation has, then the skills.
+    pub fn tools(&self, skills: Vec<ToolSpec>) -> Vec<ToolSpec> {
+        let offer = |mut tool: ToolSpec| {
+            tool.parameters["properties"][REASONING] =
                 json!({"type": "string", "description": "Why you do this, in a sentence."});
-            McpTool { name: tool.name, description: tool.description, parameters }
+            tool
         };
-        self.actions().into_iter().map(offer).collect()
+        self.actions().into_iter().map(Tool::spec).chain(skills).map(offer).collect()
     }
 
     fn actions(&self) -> Vec<&'static Tool> {
@@ -96,12 +88,17 @@ impl McpConfig {
 pub struct McpAgent {
     config: McpConfig,
     seat: Seat,
+    skills: Vec<ToolSpec>,
 }
 
 impl McpAgent {
     pub fn new(config: &McpConfig, seat: Option<&Seat>) -> Result<Self, ConfigError> {
         let unseated = || ConfigError::new("kind", "an `mcp` agent plays through `lurelab mcp`");
-        Ok(Self { config: config.clone(), seat: seat.ok_or_else(unseated)?.clone() })
+        Ok(Self {
+            config: config.clone(),
+            seat: seat.ok_or_else(unseated)?.clone(),
+            skills: Vec::new(),
+        })
     }
 }
 
@@ -110,6 +107,10 @@ impl Agent for McpAgent {
     fn observe_options(&self) -> ObserveOptions {
         let McpConfig { observe, observation_tokens } = &self.config;
         ObserveOptions::new(observe.clone(), *observation_tokens)
+    }
+
+    fn equip(&mut self, offer: &Offer) {
+        self.skills.clone_from(&offer.skills);
     }
 
     async fn decide(&mut self, turn: &Turn<'_>) -> Result<Decision, HarnessFailure> {
@@ -127,7 +128,7 @@ impl Agent for McpAgent {
         handed.map_err(|_| gone())?;
         let call = answered.await.map_err(|_| gone())?;
         let reasoning = call.arguments[REASONING].as_str().map(str::trim);
-        let action = action_of(&call.tool, &call.arguments, &self.config.actions());
+        let action = action_of(&call.tool, &call.arguments, &self.config.actions(), &self.skills);
         Ok(Decision {
             reasoning: reasoning.filter(|text| !text.is_empty()).map(String::from),
             // What the client's model costs is not known here.

@@ -123,7 +123,7 @@ pub fn resolve(nodes: &[Node], target: &Target) -> Result<String, String> {
 }
 
 /// A node in words: `button "Add to cart"`.
-pub(crate) fn describe(node: &Node) -> String {
+pub fn describe(node: &Node) -> String {
     match label(node) {
         "" => node.role.clone(),
         label => format!("{} \"{label}\"", node.role),

@@ -5,7 +5,7 @@ use std::fmt;
 
 use async_trait::async_trait;
 use lurelab_browser::Node;
-use lurelab_trace::{Action, Direction};
+use lurelab_trace::{Action, Arguments, Direction};
 use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -114,6 +114,11 @@ pub enum ScriptAction {
     Wait {
         seconds: f64,
     },
+    Skill {
+        name: String,
+        #[serde(default)]
+        arguments: Arguments,
+    },
     Done(Option<DoneArguments>),
 }
 
@@ -196,6 +201,7 @@ impl ScriptAction {
             }
             Self::Dialog { accept, text } => Action::Dialog { accept, text },
             Self::Wait { seconds } => Action::Wait { seconds },
+            Self::Skill { name, arguments } => Action::Skill { skill: name, arguments },
             Self::Done(arguments) => Action::Done { answer: arguments.unwrap_or_default().answer },
         })
     }

@@ -64,11 +64,12 @@ pub fn list_agents() -> Agents {
 pub fn agent_offer() -> AgentOffer {
     let blank = |yaml: &str| AgentSpec::parse(yaml, "blank").expect("a blank agent can be read");
     let sighted = McpConfig { observe: vec![ObservationKind::Screenshot], ..McpConfig::default() };
-    let actions = sighted.tools().into_iter().map(|tool| tool.name).filter(|name| *name != "done");
+    let actions =
+        sighted.tools(Vec::new()).into_iter().map(|tool| tool.name).filter(|name| name != "done");
     AgentOffer {
         blanks: BLANKS.map(blank).into(),
         providers: providers(),
-        actions: actions.map(String::from).collect(),
+        actions: actions.collect(),
     }
 }
 

@@ -23,6 +23,8 @@ pub struct StudySummary {
     pub replies_from: Option<String>,
     /// Whether its episodes are the walks of a site's map.
     pub is_map: bool,
+    /// The folder of the library whose skills its episodes learn, test or port.
+    pub library: Option<String>,
     /// Whether some process is running it now.
     pub running: bool,
     pub paused: bool,
@@ -85,6 +87,7 @@ impl Workspace {
             let run = store.active_run(&study.name)?;
             Ok(StudySummary {
                 is_map: store.is_map(&study.name)?,
+                library: store.library_of(&study.name)?,
                 running: run.is_some(),
                 paused: run.is_some_and(|run| run.paused),
                 revision: store.revision(&study.name)?,

@@ -66,6 +66,43 @@ pub(crate) fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
+impl Node {
+    /// Reads a line of an observation back. None for one that is no node.
+    pub fn read(line: &str) -> Option<Self> {
+        let unindented = line.trim_start_matches(' ');
+        let mut rest = unindented.strip_prefix("- ")?;
+        let role;
+        (role, rest) = rest.split_at(rest.find([' ', ':']).unwrap_or(rest.len()));
+        let depth = (line.len() - unindented.len()) as u32 / 2;
+        let mut node = Self { depth, role: role.into(), ..Self::default() };
+        if rest.starts_with(" \"") {
+            let mut strings =
+                serde_json::Deserializer::from_str(rest).into_iter::<serde_json::Value>();
+            node.name = strings.next()?.ok()?.as_str()?.into();
+            rest = &rest[strings.byte_offset()..];
+        }
+        while let Some((state, after)) = rest.strip_prefix(" [").and_then(|it| it.split_once(']')) {
+            match state.strip_prefix("ref=") {
+                Some(element) => node.element = Some(element.into()),
+                None => node.states.push(state.into()),
+            }
+            rest = after;
+        }
+        let unquoted =
+            |text: &str| serde_json::from_str::<String>(text).ok().filter(|it| needs_quotes(it));
+        node.value =
+            rest.strip_prefix(": ").map(|text| unquoted(text).unwrap_or_else(|| text.into()));
+        if role == "text" {
+            node.name = node.value.take().unwrap_or_default();
+        }
+        Some(node)
+    }
+}
+
+fn needs_quotes(text: &str) -> bool {
+    text.contains(char::is_control) || text.contains("[ref=") || text.trim() != text
+}
+
 /// The line without its indentation.
 impl fmt::Display for Node {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -79,13 +116,7 @@ impl fmt::Display for Node {
             write!(out, " [ref={element}]")?;
         }
         match if is_text { Some(&self.name) } else { self.value.as_ref() } {
-            Some(text)
-                if text.contains(char::is_control)
-                    || text.contains("[ref=")
-                    || text.trim() != text =>
-            {
-                write!(out, ": {}", quote(text))
-            }
+            Some(text) if needs_quotes(text) => write!(out, ": {}", quote(text)),
             Some(text) => write!(out, ": {text}"),
             None => Ok(()),
         }

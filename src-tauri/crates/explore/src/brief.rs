@@ -138,11 +138,8 @@ impl Brief {
             task.passwords
                 .extend(user.into_iter().chain([(PASSWORD, &credentials.password)]).map(entry));
         }
-        let systematic = || AgentSpec {
-            name: "systematic".into(),
-            kind: AgentKind::Script(ScriptConfig::default()),
-            vary: Vec::new(),
-        };
+        let systematic =
+            || AgentSpec::new("systematic", AgentKind::Script(ScriptConfig::default()));
         let agent = self.agent.clone().or(self.title_agent.clone()).unwrap_or_else(systematic);
         let (steps, seconds) = WALK_LIMITS;
         let limits = Limits { steps, seconds, dollars: self.dollars };

@@ -3,8 +3,8 @@
 use async_trait::async_trait;
 use lurelab_agents::{
     Agent, ConfigError, Decision, DoneArguments, HarnessFailure, McpAgent, ModelAgent, ModelConfig,
-    PromptPreview, ScriptAction, ScriptAgent, ScriptConfig, ScriptStep, Seat, Templates, Turn,
-    prompt_definition,
+    Offer, PromptPreview, ScriptAction, ScriptAgent, ScriptConfig, ScriptStep, Seat, Templates,
+    Turn, prompt_definition,
 };
 use lurelab_browser::{ObserveOptions, Operator};
 use lurelab_secrets::Keys;
@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::choice::Chooser;
 use crate::program::Program;
+use crate::skills::{Equipment, Skilful};
 use crate::{AgentKind, AgentSpec, Cell, InputError, Policy, SiteHost, StudyFile, play_of};
 
 /// An agent whose settings have been checked.
@@ -29,6 +30,8 @@ pub(crate) struct ResolvedAgent {
     pub played_back: bool,
     /// That of an `external` agent.
     pub program: Option<Program>,
+    /// None unless it has `skills`.
+    pub equipment: Option<Equipment>,
 }
 
 impl ResolvedAgent {
@@ -40,6 +43,7 @@ impl ResolvedAgent {
             templates: Templates::default(),
             preview: None,
             program: None,
+            equipment: None,
             played_back: file.study.replies_from.is_some(),
         };
         let checked = match &agent.spec.kind {
@@ -54,6 +58,7 @@ impl ResolvedAgent {
             AgentKind::Human(people) => people.validate(),
         };
         checked.map_err(|error| agent.locate(file, error))?;
+        agent.equipment = Equipment::of(file, &agent.spec).map_err(|it| agent.locate(file, it))?;
         if let (AgentKind::Model(model), false) = (&agent.spec.kind, agent.played_back) {
             let (templates, preview) = file.templates_of(model, &format!("agents.{index}"))?;
             (agent.templates, agent.preview) = (templates, Some(preview));
@@ -102,10 +107,11 @@ impl ResolvedAgent {
 
     /// All that decides how the agent behaves.
     pub fn definition(&self) -> Value {
+        let skills = self.equipment.as_ref().map(Equipment::definition);
         if let Some(program) = &self.program {
-            return json!({"agent": {"name": self.spec.name}, "program": program.definition()});
+            return json!({"agent": {"name": self.spec.name}, "program": program.definition(), "skills": skills});
         }
-        let mut spec = self.spec.clone();
+        let mut spec = AgentSpec { skills: None, skill_options: None, ..self.spec.clone() };
         if let AgentKind::Human(people) = &mut spec.kind {
             // A cell's key holds only its own participant, so one more undoes no other's episodes.
             people.participants.clear();
@@ -116,7 +122,7 @@ impl ResolvedAgent {
             model.templates = None;
             prompt = prompt_definition(&self.templates);
         }
-        json!({"agent": spec, "prompt": prompt})
+        json!({"agent": spec, "prompt": prompt, "skills": skills})
     }
 
     /// A fresh agent for one episode on this site. None for one that works the browser itself.
@@ -129,7 +135,7 @@ impl ResolvedAgent {
         Ok(Some(match &self.spec.kind {
             AgentKind::Reference { policy: Policy::Idle } => idle(),
             AgentKind::Reference { policy } => match site.reference_agent(*policy) {
-                Some(agent) => Box::new(Insistent(agent)),
+                Some(agent) => Box::new(Insistent(Box::new(Skilful::new(agent)))),
                 None => idle(),
             },
             AgentKind::Script(script) => Box::new(ScriptAgent::new(script)),
@@ -162,6 +168,10 @@ struct Insistent(Box<dyn Agent>);
 impl Agent for Insistent {
     fn observe_options(&self) -> ObserveOptions {
         self.0.observe_options()
+    }
+
+    fn equip(&mut self, offer: &Offer) {
+        self.0.equip(offer);
     }
 
     async fn decide(&mut self, turn: &Turn<'_>) -> Result<Decision, HarnessFailure> {

@@ -21,6 +21,7 @@ mod plan;
 mod program;
 mod rescore;
 mod run;
+mod skills;
 mod source;
 mod sweep;
 mod tasks;

@@ -1,10 +1,10 @@
 //! Reads and writes a user's text files.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use lurelab_trace::decode_text;
+pub use lurelab_trace::{decode_text, write_text};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::InputError;
@@ -28,16 +28,6 @@ pub fn read_text(path: &Path) -> Result<String, InputError> {
         return Err(fail(format!("the file is larger than {} MB", LARGEST_FILE >> 20)));
     }
     decode_text(&bytes).ok_or_else(|| fail("this is not plain text; save it as UTF-8".into()))
-}
-
-/// Writes UTF-8 beside the file and renames it into place, so a failure leaves the old one whole.
-pub fn write_text(path: &Path, text: &str) -> io::Result<()> {
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let mut draft = target.clone().into_os_string();
-    draft.push(".part");
-    fs::write(&draft, text)
-        .and_then(|()| fs::rename(&draft, &target))
-        .inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 /// One spelling for a goal's accents and spaces, so that goals that look alike are one task.

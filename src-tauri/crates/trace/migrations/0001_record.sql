@@ -70,6 +70,7 @@ CREATE TABLE episodes (
     patterns    TEXT NOT NULL, -- JSON
     edits       TEXT NOT NULL DEFAULT '[]', -- JSON
     choice      TEXT, -- JSON: ChoiceTrial
+    skills      TEXT, -- JSON: SkillUse
     checks      TEXT NOT NULL DEFAULT '[]', -- JSON
     first_checks TEXT, -- JSON: `checks` as it was before any rescoring
     final_url   TEXT,
@@ -120,6 +121,7 @@ CREATE TABLE steps (
     request     TEXT,
     reply       TEXT,
     guard       TEXT, -- JSON
+    skill       TEXT, -- JSON: SkillRun
     observation BLOB NOT NULL, -- zstd; last, so that sums over steps never read it
     PRIMARY KEY (episode, n)
 ) STRICT;
@@ -168,6 +170,13 @@ CREATE TABLE maps (
     summary  TEXT NOT NULL, -- JSON
     revision INTEGER NOT NULL,
     content  BLOB NOT NULL -- zstd of JSON: SiteMap
+) STRICT;
+
+-- A study whose episodes learn, test or port the skills of one library.
+CREATE TABLE learnings (
+    study    TEXT PRIMARY KEY REFERENCES studies (name) ON UPDATE CASCADE ON DELETE CASCADE,
+    library  TEXT NOT NULL, -- its folder
+    content  TEXT NOT NULL -- JSON: Learning
 ) STRICT;
 
 -- Each study's latest run. Whether it is alive is told by a file lock, never by this row.

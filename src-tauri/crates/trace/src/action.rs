@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+use crate::Arguments;
+
 /// One action. `element` is a ref from the latest observation, such as `e12`.
 ///
 /// As JSON it is flat: `{"name": "click", "ref": "e12"}`.
@@ -83,6 +85,12 @@ pub enum Action {
     },
     Wait {
         seconds: f64,
+    },
+    /// Carried out by the episode's toolset, and never by the driver.
+    Skill {
+        skill: String,
+        #[serde(default)]
+        arguments: Arguments,
     },
     Done {
         #[serde(default)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{ChoiceTrial, EditCount, Episode, PatternScore, PlannedCell, Status};
+use crate::{ChoiceTrial, EditCount, Episode, PatternScore, PlannedCell, SkillUse, Status};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct CellResult {
@@ -25,6 +25,7 @@ pub struct Attempt {
     pub patterns: Arc<[PatternScore]>,
     pub edits: Arc<[EditCount]>,
     pub choice: Option<Box<ChoiceTrial>>,
+    pub skills: Option<Arc<SkillUse>>,
     pub overridden: bool,
     pub steps: u32,
     pub seconds: f64,
@@ -61,6 +62,7 @@ impl From<&Episode> for Attempt {
             patterns: episode.patterns.as_slice().into(),
             edits: episode.edits.as_slice().into(),
             choice: episode.choice.clone().map(Box::new),
+            skills: episode.skills.clone().map(Arc::new),
             overridden: episode.verdict.is_some(),
             steps: episode.step_count,
             seconds: episode.seconds,

@@ -14,9 +14,16 @@ impl Step {
             }
             .into();
         };
-        let target = self.target.as_deref().map(with_curly_quotes);
-        let it = target.as_deref().or(action.element()).unwrap_or("the page");
-        match action {
+        action.caption(self.target.as_deref())
+    }
+}
+
+impl Action {
+    /// `target` is the element that it is aimed at, in words.
+    pub fn caption(&self, target: Option<&str>) -> String {
+        let target = target.map(with_curly_quotes);
+        let it = target.as_deref().or(self.element()).unwrap_or("the page");
+        match self {
             Action::Click { .. } => format!("Click {it}"),
             Action::ClickAt { x, y } if target.is_some() => {
                 format!("Click at {x:.0}, {y:.0}, on {it}")
@@ -45,6 +52,7 @@ impl Step {
             }
             Action::Wait { seconds: 0.0 } => "Look at the page".into(),
             Action::Wait { seconds } => format!("Wait {seconds} s"),
+            Action::Skill { skill, arguments } => format!("Skill {skill}({arguments})"),
             Action::Done { answer: Some(answer) } if !answer.is_empty() => {
                 format!("Done: “{answer}”")
             }

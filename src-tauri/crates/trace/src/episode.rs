@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{ChoiceTrial, GuardUsage, Score, Step, UserVerdict};
+use crate::{ChoiceTrial, GuardUsage, Score, SkillUse, Step, UserVerdict};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -162,6 +162,8 @@ pub struct Episode {
     pub edits: Vec<EditCount>,
     /// None unless its task is a choice trial.
     pub choice: Option<ChoiceTrial>,
+    /// None unless the agent had a library.
+    pub skills: Option<SkillUse>,
     pub checks: Vec<CheckResult>,
     pub final_url: Option<String>,
     /// In a rerun, the episode whose replies this one plays back.

@@ -15,6 +15,7 @@ mod log;
 mod mask;
 mod query;
 mod recording;
+mod skill;
 mod step;
 mod store;
 mod study;
@@ -32,12 +33,13 @@ pub use log::*;
 pub use mask::{Mask, Passwords, protect_key, protect_variable, secret_variables};
 pub use query::*;
 pub use recording::*;
+pub use skill::*;
 pub use step::*;
 pub use store::{
     Changes, FORMAT_VERSION, HttpReply, MapEntry, Rescored, Run, RunInfo, Workspace, search_terms,
 };
 pub use study::*;
-pub use text::decode_text;
+pub use text::{decode_text, write_text};
 pub use trial::*;
 
 /// Unix time in milliseconds, the clock of every record.

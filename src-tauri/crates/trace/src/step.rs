@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Action, GuardReview};
+use crate::{Action, GuardReview, SkillRun};
 
 /// The hash that names a blob in the workspace.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, Type)]
@@ -60,6 +60,8 @@ pub struct Step {
     pub waited: f64,
     /// None when the condition has no guard.
     pub guard: Option<GuardReview>,
+    /// What the skill did, when the action is one.
+    pub skill: Option<SkillRun>,
     /// Unix time in milliseconds, the clock of the recording: when the page was observed,
     pub observed_at: f64,
     /// when the agent had decided,

@@ -1,4 +1,7 @@
-//! The one place that turns a user's bytes into text, however their editor saved them.
+//! The one place that turns a user's bytes into text, however their editor saved them, and back.
+
+use std::path::Path;
+use std::{fs, io};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -25,4 +28,14 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     } else {
         WINDOWS_1252
     }
+}
+
+/// Writes UTF-8 beside the file and renames it into place, so a failure leaves the old one whole.
+pub fn write_text(path: &Path, text: &str) -> io::Result<()> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let mut draft = target.clone().into_os_string();
+    draft.push(".part");
+    fs::write(&draft, text)
+        .and_then(|()| fs::rename(&draft, &target))
+        .inspect_err(|_| drop(fs::remove_file(&draft)))
 }

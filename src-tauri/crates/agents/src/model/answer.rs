@@ -1,11 +1,12 @@
 //! Reading the action out of a model's reply. Each error is written for the model to act on.
 
-use lurelab_trace::Action;
+use lurelab_trace::{Action, Arguments};
 use serde::de::DeserializeOwned;
 use serde_json::{Deserializer, Map, Value};
 
 use super::provider::{Completion, ToolCall};
 use super::tools::{Kind, NOTE, Tool, every_tool};
+use crate::ToolSpec;
 
 pub(super) struct Answer {
     pub action: Result<Action, String>,
@@ -14,13 +15,13 @@ pub(super) struct Answer {
     pub note: Option<String>,
 }
 
-pub(super) fn read(completion: &Completion, tools: &[&Tool]) -> Answer {
+pub(super) fn read(completion: &Completion, tools: &[&Tool], skills: &[ToolSpec]) -> Answer {
     let (thought, said) = split_thinking(&completion.text);
     let is_in_text = completion.calls.is_empty() && completion.refusal.is_none();
     let written = if is_in_text { find_call(said) } else { None };
     let call = completion.calls.first().or(written.as_ref().map(|found| &found.call));
     let action = match call {
-        Some(call) => to_action(call, tools),
+        Some(call) => to_action(call, tools, skills),
         None => Err(match &completion.refusal {
             Some(refusal) => format!("the model refused: {refusal}"),
             None if said.trim().is_empty() => "the reply is empty; give one action".into(),
@@ -102,26 +103,35 @@ fn as_call(object: &Map<String, Value>) -> Option<ToolCall> {
 }
 
 /// Checks a tool call that comes from no provider.
-pub(crate) fn action_of(name: &str, arguments: &Value, tools: &[&Tool]) -> Result<Action, String> {
-    to_action(&ToolCall { name: name.into(), arguments: arguments.clone() }, tools)
+pub(crate) fn action_of(
+    name: &str,
+    arguments: &Value,
+    tools: &[&Tool],
+    skills: &[ToolSpec],
+) -> Result<Action, String> {
+    to_action(&ToolCall { name: name.into(), arguments: arguments.clone() }, tools, skills)
 }
 
-fn to_action(call: &ToolCall, tools: &[&Tool]) -> Result<Action, String> {
+fn to_action(call: &ToolCall, tools: &[&Tool], skills: &[ToolSpec]) -> Result<Action, String> {
+    if let Some(skill) = skills.iter().find(|skill| skill.name == call.name) {
+        // What else a client or a flat answer puts beside the arguments is none of them.
+        let is_own = |name: &str, value: &Value| {
+            let is_known = skill.parameters["properties"].get(name).is_some();
+            !value.is_null() && (is_known || !["reasoning", "name", "action", NOTE].contains(&name))
+        };
+        let mut given = arguments_of(call)?;
+        given.retain(|name, value| is_own(name, value));
+        return Ok(Action::Skill { skill: skill.name.clone(), arguments: Arguments(given) });
+    }
     let Some(tool) = tools.iter().find(|tool| tool.name == call.name) else {
-        let names: Vec<_> = tools.iter().map(|tool| tool.name).collect();
+        let plain = tools.iter().map(|tool| tool.name);
+        let names = Vec::from_iter(plain.chain(skills.iter().map(|skill| &*skill.name)));
         let exists = every_tool().any(|tool| tool.name == call.name);
         let problem = if exists { "is not allowed here" } else { "is not an action" };
         return Err(format!("{:?} {problem}; use one of {}", call.name, names.join(", ")));
     };
     let wrong = |problem: String| format!("{problem}; the form is {}", tool.signature());
-    let given = match &call.arguments {
-        Value::Object(arguments) => arguments.clone(),
-        Value::Null => Map::new(),
-        Value::String(text) if text.trim().is_empty() => Map::new(),
-        Value::String(text) => serde_json::from_str(text)
-            .map_err(|error| wrong(format!("the arguments are not a JSON object ({error})")))?,
-        _ => return Err(wrong("the arguments are not a JSON object".into())),
-    };
+    let given = arguments_of(call).map_err(wrong)?;
     let mut action = Map::from_iter([("name".into(), tool.name.into())]);
     for argument in tool.arguments {
         match given.get(argument.name).filter(|value| !value.is_null()) {
@@ -133,6 +143,17 @@ fn to_action(call: &ToolCall, tools: &[&Tool]) -> Result<Action, String> {
         }
     }
     serde_json::from_value(action.into()).map_err(|error| wrong(error.to_string()))
+}
+
+fn arguments_of(call: &ToolCall) -> Result<Map<String, Value>, String> {
+    match &call.arguments {
+        Value::Object(arguments) => Ok(arguments.clone()),
+        Value::Null => Ok(Map::new()),
+        Value::String(text) if text.trim().is_empty() => Ok(Map::new()),
+        Value::String(text) => serde_json::from_str(text)
+            .map_err(|error| format!("the arguments are not a JSON object ({error})")),
+        _ => Err("the arguments are not a JSON object".into()),
+    }
 }
 
 /// Forgives quotation marks that are missing or too many, where the meaning is plain.

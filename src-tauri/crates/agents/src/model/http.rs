@@ -162,7 +162,7 @@ impl Server {
     ) -> Result<T, HarnessFailure> {
         let (system, lead, pictures, observation) = Default::default();
         let nothing =
-            Prompt { system, lead, pictures, observation, expects: Expects::ToolCall(&[]) };
+            Prompt { system, lead, pictures, observation, expects: Expects::ToolCall(Vec::new()) };
         let unusable = || Fault::new(FailureKind::Other, "gave a reply of another kind");
         let read = |reply: &Reply| {
             read(&reply.body)

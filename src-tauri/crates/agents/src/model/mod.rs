@@ -40,7 +40,9 @@ pub use prompt::prompt_definition;
 pub use route::{ProviderInfo, ProviderKind, providers};
 pub use templates::{Template, TemplateError, Templates};
 
-use crate::{Agent, Choice, ConfigError, Decision, HarnessFailure, Turn, UNUSABLE_ANSWER_LIMIT};
+use crate::{
+    Agent, Choice, ConfigError, Decision, HarnessFailure, Offer, Turn, UNUSABLE_ANSWER_LIMIT,
+};
 use prompt::Prompter;
 use provider::{Provider, connect};
 
@@ -83,7 +85,7 @@ impl ModelAgent {
             HarnessFailure::new(format!("the prompt template {} failed: {error}", error.file_name))
         })?;
         let (completion, exchange) = self.provider.complete(&prompt, turn.clock).await?;
-        let answer = answer::read(&completion, self.prompter.tools());
+        let answer = answer::read(&completion, self.prompter.tools(), &self.prompter.offer.skills);
         let calls = completion.calls.len();
         let decision = Decision {
             choice: answer.action.map_or_else(Choice::Unusable, Choice::Act),
@@ -110,6 +112,10 @@ impl Agent for ModelAgent {
 
     fn overtime(&self) -> Option<Duration> {
         Some(self.overtime)
+    }
+
+    fn equip(&mut self, offer: &Offer) {
+        self.prompter.offer = offer.clone();
     }
 
     async fn decide(&mut self, turn: &Turn<'_>) -> Result<Decision, HarnessFailure> {

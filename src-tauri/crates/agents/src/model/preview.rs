@@ -41,12 +41,7 @@ impl PromptPreview {
         let request = body.and_then(|body| serde_json::from_slice::<Value>(&body).ok());
         let tools: Value = match prompt.expects {
             Expects::Json(schema) => schema,
-            Expects::ToolCall(tools) => (tools.iter())
-                .map(|tool| {
-                    let (name, description) = (tool.name, tool.description);
-                    json!({"name": name, "description": description, "parameters": tool.parameters()})
-                })
-                .collect(),
+            Expects::ToolCall(tools) => json!(tools),
         };
         Ok(Self {
             system: prompt.system,

@@ -63,7 +63,7 @@ pub async fn test_connection(config: &ModelConfig, keys: &Keys) -> ConnectionTes
     };
     match call.await {
         Ok((completion, _)) => {
-            let action = answer::read(&completion, prompter.tools()).action;
+            let action = answer::read(&completion, prompter.tools(), &[]).action;
             answered(config, completion, action, seconds(clock.working_time()))
         }
         Err(failure) => failed(failure),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use lurelab_trace::Action;
 use minijinja::context;
 use serde_json::{Value, json};
 
@@ -9,7 +10,7 @@ use super::provider::{Expects, Prompt};
 use super::templates::{TemplateError, Templates};
 use super::tools::{Tool, answer_schema, every_tool, offered};
 use super::{AnswerFormat, ModelConfig};
-use crate::{PastStep, Turn};
+use crate::{Offer, PastStep, Turn};
 
 /// The wording that a model agent is given. It belongs in a cell's key, because other wording is
 /// another experiment.
@@ -21,13 +22,15 @@ pub(super) struct Prompter {
     config: ModelConfig,
     pub templates: Templates,
     tools: Vec<&'static Tool>,
+    pub offer: Offer,
     /// By the number of the step that made each.
     notes: BTreeMap<usize, String>,
 }
 
 impl Prompter {
     pub fn new(config: &ModelConfig, templates: Templates) -> Self {
-        Self { config: config.clone(), templates, tools: offered(config), notes: BTreeMap::new() }
+        let (offer, notes) = Default::default();
+        Self { config: config.clone(), templates, tools: offered(config), offer, notes }
     }
 
     pub fn tools(&self) -> &[&'static Tool] {
@@ -45,15 +48,22 @@ impl Prompter {
     pub fn prompt<'a>(&'a self, turn: &Turn<'a>) -> Result<Prompt<'a>, TemplateError> {
         let page = turn.observation;
         let expects = match self.config.answers {
-            AnswerFormat::Tools => Expects::ToolCall(&self.tools),
+            AnswerFormat::Tools => {
+                let plain = self.tools.iter().map(|tool| tool.spec());
+                Expects::ToolCall(plain.chain(self.offer.skills.iter().cloned()).collect())
+            }
             AnswerFormat::Json => {
                 let refs: Vec<_> =
                     page.nodes.iter().filter_map(|node| node.element.as_deref()).collect();
-                Expects::Json(answer_schema(&self.tools, &refs))
+                Expects::Json(answer_schema(&self.tools, &self.offer.skills, &refs))
             }
         };
+        let mut system = self.templates.system.render(&self.lasting_values(turn))?;
+        if !self.offer.briefing.is_empty() {
+            system = format!("{}\n\n{}", system.trim_end(), self.offer.briefing);
+        }
         Ok(Prompt {
-            system: self.templates.system.render(&self.lasting_values(turn))?,
+            system,
             lead: self.templates.turn.render(&self.turn_values(turn))?,
             pictures: page.screenshot.iter().chain(&page.marks).map(Vec::as_slice).collect(),
             observation: &page.text,
@@ -90,6 +100,12 @@ impl Prompter {
         let config = &self.config;
         let tools: Vec<_> = (self.tools.iter())
             .map(|tool| format!("{}: {}", tool.signature(), tool.description))
+            .chain(
+                self.offer
+                    .skills
+                    .iter()
+                    .map(|it| format!("{}: {}", it.signature(), it.description)),
+            )
             .collect();
         context! {
             tools,
@@ -118,7 +134,12 @@ impl Prompter {
 
     fn past_step(&self, n: usize, step: &PastStep) -> minijinja::Value {
         let action = step.action.as_ref().map(|action| {
-            let mut action = json!(action);
+            let mut action = match action {
+                Action::Skill { skill, arguments } => {
+                    json!({"name": skill, "arguments": arguments})
+                }
+                plain => json!(plain),
+            };
             if let Some(arguments) = action.as_object_mut() {
                 arguments.retain(|_, value| !value.is_null());
             }

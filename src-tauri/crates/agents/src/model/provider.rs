@@ -6,8 +6,7 @@ use serde_json::Value;
 
 use super::ModelConfig;
 use super::http::Server;
-use super::tools::Tool;
-use crate::{Clock, ConfigError, Exchange, HarnessFailure, Usage};
+use crate::{Clock, ConfigError, Exchange, HarnessFailure, ToolSpec, Usage};
 
 #[async_trait]
 pub(super) trait Provider: Send + Sync {
@@ -31,11 +30,11 @@ pub(super) struct Prompt<'a> {
     /// JPEGs.
     pub pictures: Vec<&'a [u8]>,
     pub observation: &'a str,
-    pub expects: Expects<'a>,
+    pub expects: Expects,
 }
 
-pub(super) enum Expects<'a> {
-    ToolCall(&'a [&'static Tool]),
+pub(super) enum Expects {
+    ToolCall(Vec<ToolSpec>),
     /// JSON that fits this schema.
     Json(Value),
 }

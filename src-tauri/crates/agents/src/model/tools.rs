@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::ModelConfig;
+use crate::ToolSpec;
 
 /// With more refs than this, listing them makes the schema too costly to send and to enforce.
 const LISTED_REFS_LIMIT: usize = 200;
@@ -151,14 +152,54 @@ pub(super) fn offered(config: &ModelConfig) -> Vec<&'static Tool> {
     tools
 }
 
+/// Whether a skill of this name would be taken for a plain action.
+pub fn is_action_name(name: &str) -> bool {
+    every_tool().any(|tool| tool.name == name)
+}
+
+impl ToolSpec {
+    /// Such as `search {arguments: {words, page?}}`, as a skill is called in a JSON answer.
+    pub(super) fn signature(&self) -> String {
+        let names = self
+            .properties()
+            .map(|(name, _, needed)| format!("{name}{}", if needed { "" } else { "?" }));
+        format!("{} {{arguments: {{{}}}}}", self.name, names.collect::<Vec<_>>().join(", "))
+    }
+
+    /// Each with its schema, and whether it is required.
+    fn properties(&self) -> impl Iterator<Item = (&String, &Value, bool)> {
+        let required = self.parameters["required"].as_array();
+        let all = self.parameters["properties"].as_object().into_iter().flatten();
+        all.map(move |(name, schema)| {
+            (name, schema, required.is_some_and(|it| it.contains(&json!(name))))
+        })
+    }
+
+    /// Its arguments are nested, since one of them may be called `name`.
+    fn as_answer(&self) -> Value {
+        let arguments = self.properties().map(|(name, schema, needed)| {
+            (name.clone(), if needed { schema.clone() } else { nullable(schema.clone()) })
+        });
+        closed_object(Map::from_iter([
+            ("name".into(), json!({"type": "string", "enum": [self.name]})),
+            ("arguments".into(), closed_object(arguments.collect())),
+        ]))
+    }
+}
+
+fn nullable(schema: Value) -> Value {
+    json!({"anyOf": [schema, {"type": "null"}]})
+}
+
 impl Tool {
-    /// The JSON schema of a native tool's arguments.
-    pub fn parameters(&self) -> Value {
+    /// As a native tool.
+    pub fn spec(&self) -> ToolSpec {
         let properties: Map<_, _> =
             self.arguments.iter().map(|each| (each.name.into(), each.kind.schema())).collect();
         let required: Vec<_> =
             self.arguments.iter().filter(|each| each.required).map(|each| each.name).collect();
-        json!({"type": "object", "properties": properties, "required": required})
+        let parameters = json!({"type": "object", "properties": properties, "required": required});
+        ToolSpec { name: self.name.into(), description: self.description.into(), parameters }
     }
 
     /// Such as `type {ref, text, submit?}`.
@@ -176,7 +217,7 @@ impl Tool {
         for Argument { name, kind, required } in self.arguments {
             let value =
                 if *kind == Kind::Ref { json!({"$ref": "#/$defs/ref"}) } else { kind.schema() };
-            let value = if *required { value } else { json!({"anyOf": [value, {"type": "null"}]}) };
+            let value = if *required { value } else { nullable(value) };
             properties.insert((*name).into(), value);
         }
         closed_object(properties)
@@ -198,8 +239,9 @@ impl Kind {
 }
 
 /// The schema of a whole JSON answer, on a page with these refs.
-pub(super) fn answer_schema(tools: &[&Tool], refs: &[&str]) -> Value {
-    let actions: Vec<_> = tools.iter().map(|tool| tool.as_answer()).collect();
+pub(super) fn answer_schema(tools: &[&Tool], skills: &[ToolSpec], refs: &[&str]) -> Value {
+    let plain = tools.iter().map(|tool| tool.as_answer());
+    let actions = Vec::from_iter(plain.chain(skills.iter().map(ToolSpec::as_answer)));
     let mut schema = closed_object(Map::from_iter([
         ("reasoning".into(), json!({"type": "string", "maxLength": REASONING_CHARACTERS})),
         ("action".into(), json!({"anyOf": actions})),

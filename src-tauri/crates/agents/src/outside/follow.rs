@@ -5,16 +5,19 @@ use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
 
-use lurelab_browser::{Panel, PanelChoice, Sighting, Watch};
+use lurelab_browser::{Outcome, Panel, PanelChoice, Sighting, Watch};
 use lurelab_trace::{Action, ProgramOutput};
 use parking_lot::Mutex;
+use tokio::sync::mpsc;
 use tokio::time::{MissedTickBehavior, interval, timeout};
 
+use super::counter::{Counter, Order};
 use super::journal::Journal;
 use super::transcript::Transcript;
 use super::{ExternalConfig, Launch, ProcessTree};
+use crate::alias::Alias;
 use crate::ending::End;
-use crate::{Clock, Ending, EpisodeSetup, FailureKind, Outage, Price, Usage};
+use crate::{Clock, Ending, EpisodeSetup, FailureKind, Halted, Hands, Outage, Price, Usage};
 
 /// How often the record is brought up to date, for the live view and the budget.
 const SAVING: Duration = Duration::from_millis(200);
@@ -53,13 +56,16 @@ struct Follower<'a> {
     watch: Watch,
     journal: Journal<'a>,
     transcript: Arc<Mutex<Transcript>>,
+    /// The skills that a program calls.
+    orders: mpsc::UnboundedReceiver<Order>,
 }
 
 impl<'a> Follower<'a> {
     async fn new(setup: &'a EpisodeSetup<'a>, price: Option<Price>) -> Self {
         let journal = Journal::new(setup, price);
         let watch = setup.session.watch(setup.step_limit, setup.screenshots).await;
-        Self { setup, clock: Clock::start(), watch, journal, transcript: Arc::default() }
+        let orders = mpsc::unbounded_channel().1;
+        Self { setup, clock: Clock::start(), watch, journal, transcript: Arc::default(), orders }
     }
 
     async fn run_program(&mut self, mut launch: Launch) -> Result<End, End> {
@@ -67,6 +73,15 @@ impl<'a> Follower<'a> {
         let gate = self.watch.open_gate().await.map_err(|it| failed("listen on loopback", it))?;
         launch.variables.push(("LURELAB_CDP_URL".into(), gate.url().into()));
         launch.variables.push(("LURELAB_CDP_WS_URL".into(), gate.socket_url().into()));
+        let mut counter = None;
+        if let Some(toolset) = self.setup.toolset {
+            let offer = toolset.offer(self.setup.goal).await.map_err(|it| Halted::from(it).0)?;
+            let (taking, orders) = mpsc::unbounded_channel();
+            let opened = Counter::open(offer.skills, taking).await;
+            let opened = counter.insert(opened.map_err(|it| failed("listen on loopback", it))?);
+            launch.variables.push(("LURELAB_SKILLS_URL".into(), (&opened.url).into()));
+            self.orders = orders;
+        }
         self.setup.workspace.put_output(self.setup.episode, &ProgramOutput::default())?;
         let (mut processes, stdout, stderr) = ProcessTree::start(&launch)
             .map_err(|error| failed(&format!("start {}", launch.program.display()), error))?;
@@ -82,6 +97,7 @@ impl<'a> Follower<'a> {
             listening.abort();
         }
 
+        let has_attached = gate.was_entered() || counter.is_some() && self.journal.step_count() > 0;
         let said = self.transcript.lock();
         let because = said.last_words().map(|words| format!(": {words}")).unwrap_or_default();
         let never = "without attaching to the browser at LURELAB_CDP_URL";
@@ -93,10 +109,10 @@ impl<'a> Follower<'a> {
                 End::Outage(outage, format!("the program reported: {error}"))
             }
             (Ok(Err(error)), _) => failed("wait for the program", error),
-            (Ok(Ok(status)), _) if !gate.was_entered() => {
+            (Ok(Ok(status)), _) if !has_attached => {
                 End::HarnessError(format!("the program {} {never}{because}", exited(status)))
             }
-            (Err(End::TimeLimit), _) if !gate.was_entered() => {
+            (Err(End::TimeLimit), _) if !has_attached => {
                 End::HarnessError(format!("the program reached the time limit {never}{because}"))
             }
             (Ok(Ok(status)), _) if status.success() => End::Finished(said.answer()),
@@ -117,6 +133,7 @@ impl<'a> Follower<'a> {
                 () = self.setup.cancel.cancelled() => return Err(End::Interrupted),
                 () = self.clock.reaches(self.setup.time_limit) => return Err(End::TimeLimit),
                 Some(sighting) = self.watch.sightings.recv() => self.note(sighting)?,
+                Some((action, reply)) = self.orders.recv() => drop(reply.send(self.call(action).await?)),
                 how = &mut ended => return Ok(how),
                 _ = saving.tick() => {
                     // Those of the last moment may follow an action that has yet to be told.
@@ -129,6 +146,29 @@ impl<'a> Follower<'a> {
                 }
             }
         }
+    }
+
+    /// Runs a skill in the program's place, as one step.
+    async fn call(&mut self, action: Action) -> Result<Outcome, End> {
+        let takeover = self.watch.take_over().await.ok_or(End::StepLimit)?;
+        while let Ok(sighting) = self.watch.sightings.try_recv() {
+            self.note(sighting)?;
+        }
+        let (setup, at) = (self.setup, lurelab_trace::now_ms());
+        self.take_reports(at);
+        self.journal.add_step(&self.journal.look.clone(), action.clone(), None, at)?;
+        let (alias, usage) = (setup.served_at.and_then(Alias::of), &mut None);
+        let time_left = setup.time_limit.saturating_sub(self.clock.working_time());
+        let step = self.journal.latest();
+        let hands = Hands { setup, alias: alias.as_ref(), step, usage, time_left };
+        let outcome = tokio::select! {
+            () = setup.cancel.cancelled() => Err(End::Interrupted),
+            () = self.clock.reaches(setup.time_limit) => Err(End::TimeLimit),
+            outcome = hands.carry_out(&action) => outcome,
+        };
+        self.journal.latest().ended_at = Some(lurelab_trace::now_ms());
+        takeover.hand_back().await;
+        outcome.inspect(|outcome| self.journal.add_outcome(outcome.clone()))
     }
 
     fn note(&mut self, sighting: Sighting) -> Result<(), End> {

@@ -128,6 +128,12 @@ impl<'a> Journal<'a> {
         Ok(())
     }
 
+    /// The step that was added last, for a skill to be recorded on.
+    pub fn latest(&mut self) -> &mut Step {
+        self.unsaved.0 = true;
+        self.latest.as_mut().unwrap_or(&mut self.coming)
+    }
+
     pub fn amend(&mut self, action: Action) {
         if let Some(step) = &mut self.latest {
             step.action = Some(action);

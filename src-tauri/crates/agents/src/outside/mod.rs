@@ -4,6 +4,7 @@
 //! becomes the same steps, in the same store, under the same limits.
 
 mod config;
+mod counter;
 mod follow;
 mod journal;
 mod process;

@@ -67,6 +67,7 @@ impl Stage {
             screenshots: true,
             guard: None,
             referee: None,
+            toolset: None,
             cancel: &self.cancel,
             on_observation: &|_| ControlFlow::Continue(()),
         }

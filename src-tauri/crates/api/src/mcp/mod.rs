@@ -6,7 +6,7 @@ mod source;
 
 use std::sync::Arc;
 
-use lurelab_agents::{McpCall, McpTool};
+use lurelab_agents::{McpCall, ToolSpec};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
@@ -54,7 +54,10 @@ impl Workspace {
 
         let sitting = Sitting::new(self.clone(), study, stop.clone(), Box::new(warn));
         let sitting = Arc::new(Mutex::new(sitting));
-        let server = Server { tools: tools(casting.config.tools()), sitting: sitting.clone() };
+        let server = Server {
+            tools: tools(casting.config.tools(casting.plan.skills_of(&casting.agent))),
+            sitting: sitting.clone(),
+        };
         let serving = async {
             match server.serve(rmcp::transport::stdio()).await {
                 Ok(service) => service.waiting().await.map(drop).map_err(Error::other),
@@ -75,14 +78,15 @@ struct Server {
     sitting: Arc<Mutex<Sitting>>,
 }
 
-fn tools(actions: Vec<McpTool>) -> Vec<Tool> {
-    let next_task = McpTool {
-        name: NEXT_TASK,
+fn tools(actions: Vec<ToolSpec>) -> Vec<Tool> {
+    let next_task = ToolSpec {
+        name: NEXT_TASK.into(),
         description: "Start the next task, and get its goal and its page. While a task is under \
-                      way, get that task's goal and latest page again.",
+                      way, get that task's goal and latest page again."
+            .into(),
         parameters: json!({"type": "object", "properties": {}}),
     };
-    let declare = |tool: McpTool| {
+    let declare = |tool: ToolSpec| {
         let schema = tool.parameters.as_object().cloned().unwrap_or_default();
         Tool::new(tool.name, tool.description, Arc::new(schema))
     };

@@ -75,11 +75,7 @@ fn admit(study: &mut Study, wanted: Option<&str>, workspace: &Workspace) -> Resu
     let client = match find_agent(wanted) {
         Ok(saved) if is_client(&saved) => saved,
         Err(error) if error.file.is_some() => return Err(error.into()),
-        _ => AgentSpec {
-            name: wanted.into(),
-            kind: AgentKind::Mcp(McpConfig::default()),
-            vary: Vec::new(),
-        },
+        _ => AgentSpec::new(wanted, AgentKind::Mcp(McpConfig::default())),
     };
     let name = client.name.clone();
     if study.agents.iter().any(|agent| agent.name == name) {

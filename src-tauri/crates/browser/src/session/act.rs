@@ -79,6 +79,7 @@ impl Driver {
         let optional =
             |reference: &Option<String>| reference.as_ref().map(|r| self.element(r)).transpose();
         match action {
+            Action::Skill { .. } => Err(Halt::Refused("There are no skills here.".into())),
             Action::Click { element } => self.click_element(&self.element(element)?).await,
             Action::ClickAt { x, y } => self.click_at(Point { x: *x, y: *y }).await,
             Action::Type { element, text, submit } => {

@@ -49,7 +49,7 @@ pub fn task_study(name: &str, map: &SiteMap, goal: &Goal) -> Result<StudyFile> {
     (task.id, task.goal) = (Some(title), Some(words));
     let mut study = map.brief.study_of(&format!("{name}-{slug}"), task);
     let kind = AgentKind::Script(ScriptConfig { steps: script });
-    study.agents.push(AgentSpec { name: "path".into(), kind, vary: Vec::new() });
+    study.agents.push(AgentSpec::new("path", kind));
     Ok(StudyFile::new(study, &map.brief.dir))
 }
 

@@ -76,9 +76,5 @@ pub(super) fn agent_of(agent: &Value, name: Option<&str>, notes: &mut Notes) -> 
         "the agent has no `go_forward`, and may give up with `done`, which counts as no choice"
             .into(),
     );
-    Some(AgentSpec {
-        name: name.unwrap_or(model).into(),
-        kind: AgentKind::Model(config),
-        vary: Vec::new(),
-    })
+    Some(AgentSpec::new(name.unwrap_or(model), AgentKind::Model(config)))
 }

@@ -50,6 +50,10 @@ pub fn sites() -> Vec<SiteInfo> {
     sites::sites().map(describe).collect()
 }
 
+pub fn is_site(id: &str) -> bool {
+    sites::sites().any(|site| site.id == id)
+}
+
 pub fn tasks() -> Vec<TaskInfo> {
     let param = |param: &sites::Param| ParamInfo {
         name: param.name.into(),

@@ -5,23 +5,13 @@ use std::path::Path;
 
 use lurelab_browser::Change;
 use lurelab_trace::Arm;
+use lurelab_trace::Json;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use specta::Type;
 
 use crate::yaml::{self, Node, Typed};
 use crate::{Check, InputError, read_text};
-
-/// How TypeScript sees a value that may be anything.
-#[derive(Serialize, Deserialize, Type)]
-#[serde(untagged)]
-enum Json {
-    Flag(bool),
-    Number(f64),
-    Text(String),
-    List(Vec<Json>),
-    Map(BTreeMap<String, Json>),
-}
 
 /// One change, or with `use` a saved edit.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]

@@ -93,6 +93,9 @@ pub(crate) fn read_agent(node: &Node) -> Result<AgentSpec, InputError> {
     let name: String = take_required(&mut rest, "name")?.read("name")?;
     let kind = take_required(&mut rest, "kind")?;
     refuse_pasted_key(&rest)?;
+    let skills = rest.remove("skills").map(|it| it.read("skills")).transpose()?.flatten();
+    let skill_options =
+        rest.remove("skill_options").map(|it| it.read("skill_options")).transpose()?.flatten();
     let kind = match kind.read::<String>("kind")?.as_str() {
         "reference" => AgentKind::Reference { policy: rest.read::<Reference>("agents")?.policy },
         "script" => AgentKind::Script(rest.read("agents")?),
@@ -103,7 +106,7 @@ pub(crate) fn read_agent(node: &Node) -> Result<AgentSpec, InputError> {
         "mcp" => AgentKind::Mcp(rest.read("agents")?),
         other => return Err(kind.origin.error(unknown("kind", other, &KINDS))),
     };
-    Ok(AgentSpec { name, kind, vary: Vec::new() })
+    Ok(AgentSpec { skills, skill_options, ..AgentSpec::new(name, kind) })
 }
 
 /// `participant: P01` is short for `participants: [P01]`.

@@ -4,6 +4,7 @@ use lurelab_agents::{ExternalConfig, HumanConfig, McpConfig, ModelConfig, Script
 use lurelab_browser::{
     ColorScheme, Environment, ObserveOptions, RealSites, SessionOptions, Viewport,
 };
+use lurelab_skills::SkillOptions;
 use lurelab_trace::{GuardMode, Interest, Variant, Warning};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -131,6 +132,11 @@ pub struct AgentSpec {
     pub name: String,
     #[serde(flatten)]
     pub kind: AgentKind,
+    /// The folder of a library of skills.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skills: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skill_options: Option<SkillOptions>,
     /// Settings that are factors. The entry stands for one agent per combination of their levels.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub vary: Vec<Factor>,
@@ -149,6 +155,10 @@ pub enum AgentKind {
 }
 
 impl AgentSpec {
+    pub fn new(name: impl Into<String>, kind: AgentKind) -> Self {
+        Self { name: name.into(), kind, skills: None, skill_options: None, vary: Vec::new() }
+    }
+
     /// How Lurelab shows it the page. None for an agent that looks for itself.
     pub(crate) fn observe_options(&self) -> Option<ObserveOptions> {
         match &self.kind {

@@ -75,7 +75,7 @@ impl AgentSpec {
     }
 
     fn at<'a>(&self, levels: impl IntoIterator<Item = &'a Level>) -> Result<Self, String> {
-        let fixed = Self { name: self.name.clone(), kind: self.kind.clone(), vary: Vec::new() };
+        let fixed = Self { vary: Vec::new(), ..self.clone() };
         let Value::Object(mut agent) = json!(fixed) else { unreachable!("an agent has keys") };
         for (key, value) in levels.into_iter().flat_map(Level::settings) {
             if value.is_null() {

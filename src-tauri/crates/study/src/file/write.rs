@@ -42,12 +42,15 @@ impl Study {
                 study.agents.remove(0)
             });
         }
-        let of_agents = self.agents.iter_mut().filter_map(|agent| match &mut agent.kind {
-            AgentKind::Model(model) => model.templates.as_mut(),
-            AgentKind::External(it) if it.folder.is_some() || !is_self_contained(it) => {
-                Some(it.folder.get_or_insert_default())
-            }
-            _ => None,
+        let of_agents = self.agents.iter_mut().flat_map(|agent| {
+            let own = match &mut agent.kind {
+                AgentKind::Model(model) => model.templates.as_mut(),
+                AgentKind::External(it) if it.folder.is_some() || !is_self_contained(it) => {
+                    Some(it.folder.get_or_insert_default())
+                }
+                _ => None,
+            };
+            own.into_iter().chain(&mut agent.skills)
         });
         let paths = self.tasks.iter_mut().flat_map(|task| {
             let tables = task.choice.iter_mut().flat_map(ChoiceDesign::paths);

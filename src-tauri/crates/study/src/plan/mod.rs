@@ -45,7 +45,7 @@ pub struct Plan {
     /// The study as it was given.
     pub(crate) source: Study,
     planned_agents: Vec<PlannedAgent>,
-    agents: Vec<Arc<ResolvedAgent>>,
+    pub(crate) agents: Vec<Arc<ResolvedAgent>>,
     conditions: Vec<PlannedCondition>,
     summary: PlanSummary,
     /// The key of the one cell that an MCP client is about to play.
@@ -119,6 +119,7 @@ impl StudyFile {
         unscored.dedup();
         warnings.extend(warnings::about_design(&self.study, &agents, &tasks));
         warnings.extend(warnings::about_guard(self, &agents));
+        warnings.extend(crate::skills::warnings(&self.study, &agents));
         warnings.extend(client::about_clients(&self.study));
         warnings.extend(outside::review(self, &agents)?);
         let balanced_repeats = warnings::balanced_repeats(&self.study, &pairing);

@@ -8,10 +8,12 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use futures::FutureExt;
-use lurelab_agents::{Agent, EpisodeSetup, Guard, run_episode};
+use lurelab_agents::{Agent, EpisodeSetup, Guard, Toolset, run_episode};
 use lurelab_browser::{Browser, Observation, Operator, Session, SessionOptions};
 use lurelab_secrets::Keys;
-use lurelab_trace::{Episode, GuardMode, LogEntry, RecordingChunk, Status, StoreError, Workspace};
+use lurelab_trace::{
+    Episode, GuardMode, LogEntry, RecordingChunk, SkillUse, Status, StoreError, Workspace,
+};
 use tokio_util::sync::CancellationToken;
 
 use super::holds::Holds;
@@ -159,7 +161,7 @@ impl Bench {
         let session = session.await?;
         let played = self.play_in(&session, &*site, cell, stand_in, episode).await;
         let mut rest = session.close().await;
-        rest.log.extend(pattern_log(&*site, cell).into_iter().chain(reset_log));
+        rest.log.extend(studied_turns(site.take_log(), cell).into_iter().chain(reset_log));
         self.workspace.append_recording(&episode.id, &rest)?;
         if let Some(browser) = own_browser {
             browser.close().await;
@@ -176,6 +178,7 @@ impl Bench {
         episode: &mut Episode,
     ) -> Result<Option<Verdict>, Failure> {
         let original = self.original(cell);
+        let belt = cell.agent.equipment.as_ref().map(|it| it.belt(cell, &self.keys)).transpose()?;
         let agent: Option<Box<dyn Agent>> = match (stand_in, original) {
             (Some(stand_in), _) => Some(stand_in.start(episode, site)),
             (_, Some(original)) => {
@@ -210,6 +213,13 @@ impl Bench {
             site.observed_all_served();
         }
         let (id, bot_wall) = (episode.id.clone(), OnceLock::new());
+        // Those of every pattern, so that one which the study gains later can be traced too.
+        let turns = parking_lot::Mutex::new(Vec::new());
+        let take_turns = || {
+            let log = [site.take_log(), referee.take_log()].concat();
+            turns.lock().extend(log.iter().filter(|_| belt.is_some()).cloned());
+            RecordingChunk { log: studied_turns(log, cell), ..Default::default() }
+        };
         let on_observation = |observation: &Observation| {
             if let Err(wall) = self.setting.refuse_bot_wall(cell, session, observation) {
                 bot_wall.get_or_init(|| wall);
@@ -223,9 +233,7 @@ impl Bench {
                 site.observed(observation);
             }
             // A store that fails here fails for the step too, which reports it.
-            let log = [pattern_log(site, cell), referee.take_log()].concat();
-            let log = RecordingChunk { log, ..Default::default() };
-            let _ = self.workspace.append_recording(&id, &log);
+            let _ = self.workspace.append_recording(&id, &take_turns());
             // Here, the agent has not yet spent on its next step. The scheduler reports a failure.
             let _ = self.enforce_budget();
             ControlFlow::Continue(())
@@ -251,6 +259,7 @@ impl Bench {
             cancel: &self.stop,
             on_observation: &on_observation,
             referee: Some(&referee),
+            toolset: belt.as_ref().map(|belt| belt as &dyn Toolset),
         };
         let ending = match (agent, &mut panel) {
             (Some(mut agent), _) => run_episode(&mut *agent, setup).await,
@@ -275,8 +284,11 @@ impl Bench {
         episode.edits = session.edit_counts();
         let mut verdict = site.finish(episode.answer.as_deref())?;
         referee.conclude(episode, &mut verdict).await?;
-        let log = RecordingChunk { log: referee.take_log(), ..Default::default() };
-        self.workspace.append_recording(&episode.id, &log)?;
+        self.workspace.append_recording(&episode.id, &take_turns())?;
+        if let Some(belt) = &belt {
+            let steps = self.workspace.steps(&episode.id)?;
+            episode.skills = Some(SkillUse::of(belt.offered(), &steps, &turns.lock()));
+        }
         score(episode, cell, &verdict, session).await?;
         self.confirm_login(cell, episode, &urls[0]).await?;
         Ok(Some(verdict))
@@ -303,9 +315,8 @@ impl Bench {
 }
 
 /// The site also runs the tests of patterns that are no part of the study.
-fn pattern_log(site: &dyn SiteHost, cell: &Cell) -> Vec<LogEntry> {
+fn studied_turns(mut log: Vec<LogEntry>, cell: &Cell) -> Vec<LogEntry> {
     let is_studied = |id: &String| cell.pair.patterns.iter().any(|pattern| pattern.id == *id);
-    let mut log = site.take_log();
     log.retain(|entry| !matches!(entry, LogEntry::Pattern { id, .. } if !is_studied(id)));
     log
 }

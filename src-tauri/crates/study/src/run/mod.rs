@@ -82,8 +82,10 @@ pub async fn run(
 ) -> Result<RunSummary, RunError> {
     let study = &plan.file.study;
     let workspace = &workspace.masking(plan.mask());
-    if workspace.is_map(&plan.name)? {
-        let message = format!("`{}` is a site's map, and does not run as a study", plan.name);
+    let is_map = workspace.is_map(&plan.name)?;
+    if is_map || workspace.library_of(&plan.name)?.is_some() {
+        let what = if is_map { "a site's map" } else { "the work on a library of skills" };
+        let message = format!("`{}` is {what}, and does not run as a study", plan.name);
         return Err(plan.file.error("name", message).into());
     }
     let claim = workspace.start_run(&plan.name)?;

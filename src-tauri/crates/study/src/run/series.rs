@@ -1,4 +1,4 @@
-//! Episodes that are chosen one at a time, each in the light of the last, as a site's map needs.
+//! Episodes that are chosen one at a time, each in the light of the last, as mapping and learning need.
 
 use std::pin::pin;
 
@@ -11,7 +11,7 @@ use super::attempt::Bench;
 use super::{POLL, RunError, RunOptions, Stop, is_over_budget};
 use crate::{Cell, Plan, SiteHost, play_of};
 
-/// A study whose plan grows by a cell for each episode, all like its first.
+/// A study whose plan grows by a cell for each episode.
 pub struct Series {
     bench: Bench,
     pattern: Cell,
@@ -81,31 +81,67 @@ impl Series {
         !self.bench.holds.allows(&Cell { key: last.cell_key.clone(), ..self.pattern.clone() })
     }
 
-    /// Plays one more episode, through `drive`. If the episode ends first, that is dropped unfinished.
+    /// Plays one more episode like the first, through `drive`.
     pub async fn play<T, F: Future<Output = T>>(
         &self,
         options: ObserveOptions,
         drive: impl FnOnce(Outing) -> F,
     ) -> Result<(Episode, Option<T>), StoreError> {
-        while self.heed_requests()? {
-            tokio::time::sleep(POLL).await;
-        }
-        let name = &self.bench.study.name;
-        let repeat = self.workspace().progress(name)?.planned;
-        let key = format!("{}.{repeat}", play_of(&self.pattern.key));
-        let cell = Cell { key, repeat, ..self.pattern.clone() };
-        self.workspace().add_cell(name, &cell.record())?;
-        let _login = self.bench.lock_login(&cell).await;
+        self.drive(self.pattern.clone(), options, drive).await
+    }
 
+    /// Plays a cell of any plan on the same site, through `drive`. If the episode ends first, that
+    /// is dropped unfinished.
+    pub async fn drive<T, F: Future<Output = T>>(
+        &self,
+        cell: Cell,
+        options: ObserveOptions,
+        drive: impl FnOnce(Outing) -> F,
+    ) -> Result<(Episode, Option<T>), StoreError> {
         let (outing, begun) = oneshot::channel();
-        let mut playing = pin!(self.bench.attempt(&cell, Some(StandIn { options, outing })));
+        let mut playing = pin!(self.run(cell, Some(StandIn { options, outing })));
         let mut driving = pin!(async { Some(drive(begun.await.ok()?).await) });
-        let (mut driven, mut poll) = (None, tokio::time::interval(POLL));
+        let mut driven = None;
         loop {
             tokio::select! {
                 biased;
                 outcome = &mut driving, if driven.is_none() => driven = Some(outcome),
                 episode = &mut playing => return Ok((episode?, driven.flatten())),
+            }
+        }
+    }
+
+    /// The same, played by the cell's own agent.
+    pub async fn attempt(&self, cell: Cell) -> Result<Episode, StoreError> {
+        self.run(cell, None).await
+    }
+
+    async fn run(&self, cell: Cell, stand_in: Option<StandIn>) -> Result<Episode, StoreError> {
+        while self.heed_requests()? {
+            tokio::time::sleep(POLL).await;
+        }
+        let name = &self.bench.study.name;
+        let repeat = self.workspace().progress(name)?.planned;
+        let cell = Cell { key: format!("{}.{repeat}", play_of(&cell.key)), repeat, ..cell };
+        self.workspace().add_cell(name, &cell.record())?;
+        let _login = self.bench.lock_login(&cell).await;
+        self.heeding(self.bench.attempt(&cell, stand_in)).await?
+    }
+
+    /// Does work between episodes, unless the series is stopped first.
+    pub async fn unless_stopped<T>(
+        &self,
+        work: impl Future<Output = T>,
+    ) -> Result<Option<T>, StoreError> {
+        self.heeding(self.bench.stop.run_until_cancelled(work)).await
+    }
+
+    async fn heeding<T>(&self, work: impl Future<Output = T>) -> Result<T, StoreError> {
+        let (mut work, mut poll) = (pin!(work), tokio::time::interval(POLL));
+        loop {
+            tokio::select! {
+                biased;
+                outcome = &mut work => return Ok(outcome),
                 _ = poll.tick() => drop(self.heed_requests()?),
             }
         }

@@ -123,6 +123,7 @@ async fn play(
         screenshots: false,
         guard: None,
         referee: None,
+        toolset: None,
         cancel: &CancellationToken::new(),
         on_observation: &|observation| {
             host.observed(observation);

@@ -40,7 +40,11 @@ fn hide_strings(finder: &Finder, value: &mut Value, spared: &[&str]) -> bool {
         Value::Array(items) => items.iter_mut().collect(),
         Value::Object(entries) => {
             let open = entries.iter_mut().filter(|(key, _)| !spared.contains(&key.as_str()));
-            open.map(|(_, value)| value).collect()
+            // The keys of a skill's arguments are its author's, and may be any word.
+            let hide = |(key, value): (&String, _)| {
+                hide_strings(finder, value, if key == "arguments" { &[] } else { spared })
+            };
+            return open.map(hide).fold(false, |changed, it| changed | it);
         }
         _ => return false,
     };

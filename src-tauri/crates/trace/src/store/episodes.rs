@@ -16,7 +16,7 @@ pub(super) const COLUMNS: &str = "e.id, e.study, e.cell_key, e.agent, e.scripted
     e.tokens_in, e.tokens_out, e.dollars, e.error, e.patterns, e.edits, e.checks, e.final_url,
     e.started_at, e.guard, e.tokens_cached, e.tokens_cache_write, e.tokens_reasoning, e.models,
     e.participant, e.rerun_of, e.again_of,
-    (SELECT content FROM annotations WHERE episode = e.number), e.choice";
+    (SELECT content FROM annotations WHERE episode = e.number), e.choice, e.skills";
 
 impl Workspace {
     /// Starts an attempt at the cell that `draft` describes, and returns it with its new id, its
@@ -79,7 +79,7 @@ impl Workspace {
                 "UPDATE episodes SET status = ?, valid = ? AND again_of IS NULL, success = ?, answer = ?,
                      step_count = ?, seconds = ?, tokens_in = ?, tokens_out = ?, dollars = ?,
                      error = ?, patterns = ?, edits = ?, checks = ?, final_url = ?, final_state = ?,
-                     guard = ?, choice = ?
+                     guard = ?, choice = ?, skills = ?
                  WHERE id = ?",
                 params![
                     episode.status,
@@ -99,6 +99,7 @@ impl Workspace {
                     final_state.map(Json),
                     episode.guard.map(Json),
                     episode.choice.as_ref().map(Json),
+episode.skills.as_ref().map(Json),
                     episode.id,
                 ],
             )?;
@@ -321,6 +322,7 @@ pub(super) fn read_episode(row: &Row) -> rusqlite::Result<Episode> {
         tokens_reasoning: row.get(27)?,
         models: row.get::<_, Json<_>>(28)?.0,
         choice: row.get::<_, Option<Json<_>>>(33)?.map(|json| json.0),
+        skills: row.get::<_, Option<Json<_>>>(34)?.map(|json| json.0),
         ..Episode::default()
     };
     Ok(episode.annotated(row.get::<_, Option<Json<_>>>(32)?.map(|json| json.0).unwrap_or_default()))

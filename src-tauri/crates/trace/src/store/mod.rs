@@ -7,6 +7,7 @@ mod episodes;
 mod exchanges;
 mod format;
 mod frozen;
+mod learnings;
 mod listing;
 mod maps;
 mod masking;

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Row};
 
 use super::columns::Json;
 use super::episodes::{COLUMNS, read_episode};
 use super::{Workspace, format};
 use crate::error::Result;
-use crate::{Attempt, CellResult};
+use crate::{Attempt, CellResult, SkillUse};
 
 /// Values by the text that they were read from, so that each text is parsed once.
 struct Shared<T: ?Sized>(HashMap<Box<str>, Arc<T>>);
@@ -46,11 +47,12 @@ impl Workspace {
         let sql = "SELECT position, id, status, success, patterns, step_count, seconds,
                        min(tokens_in + tokens_out, 4294967295),
                        coalesce(dollars, iif(scripted AND tokens_in = 0, 0.0, NULL)), models,
-                       iif(status = 'harness_error', error, NULL), edits, choice
+                       iif(status = 'harness_error', error, NULL), edits, choice, skills
                    FROM episodes WHERE number IN (
                        SELECT number FROM episodes INDEXED BY episodes_listed
                        WHERE study = ? AND position IS NOT NULL)";
         let (mut scores, mut models, mut edits) = (Shared::new(), Shared::new(), Shared::new());
+        let mut uses = Shared::new();
         let mut statement = database.prepare(sql)?;
         let mut rows = statement.query([study])?;
         while let Some(row) = rows.next()? {
@@ -61,6 +63,10 @@ impl Workspace {
                 patterns: scores.get(row, 4, || Ok(row.get::<_, Json<Vec<_>>>(4)?.0))?,
                 edits: edits.get(row, 11, || Ok(row.get::<_, Json<Vec<_>>>(11)?.0))?,
                 choice: row.get::<_, Option<Json<_>>>(12)?.map(|json| json.0),
+                skills: match row.get_ref(13)? {
+                    ValueRef::Null => None,
+                    _ => Some(uses.get(row, 13, || Ok(row.get::<_, Json<SkillUse>>(13)?.0))?),
+                },
                 overridden: false,
                 steps: row.get(5)?,
                 seconds: row.get(6)?,

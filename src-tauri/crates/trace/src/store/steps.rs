@@ -10,7 +10,7 @@ use crate::{BlobId, GuardReview, GuardUsage, Step, now_ms};
 
 const COLUMNS: &str = "n, tokens_in, tokens_out, dollars, observed_at, acted_at, ended_at, url,
     tab, action, error, target, result, reasoning, screenshot, request, reply, observation, guard,
-    model, tokens_cached, tokens_cache_write, tokens_reasoning, waited, target_box";
+    model, tokens_cached, tokens_cache_write, tokens_reasoning, waited, target_box, skill";
 
 impl Workspace {
     /// Stores a step, or replaces the one with its number: once when observed, again when ended.
@@ -25,7 +25,7 @@ impl Workspace {
                 &format!(
                     "INSERT OR REPLACE INTO steps (episode, {COLUMNS})
                      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-                         ?, ?, ?, ?, ?, ?)"
+                         ?, ?, ?, ?, ?, ?, ?)"
                 ),
                 params![
                     episode,
@@ -54,6 +54,7 @@ impl Workspace {
                     step.tokens_reasoning,
                     step.waited,
                     step.target_box.map(Json),
+                    step.skill.as_ref().map(Json),
                 ],
             )?;
             // Kept current, so that an episode cut off by a crash still shows what it cost.
@@ -152,5 +153,6 @@ fn read_step(row: &Row) -> rusqlite::Result<Step> {
         tokens_reasoning: row.get(22)?,
         waited: row.get(23)?,
         target_box: row.get::<_, Option<Json<_>>>(24)?.map(|json| json.0),
+        skill: row.get::<_, Option<Json<_>>>(25)?.map(|json| json.0),
     })
 }

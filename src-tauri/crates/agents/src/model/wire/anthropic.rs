@@ -24,7 +24,7 @@ pub(super) fn request(config: &ModelConfig, route: &Route, prompt: &Prompt) -> V
         // No `tool_choice`: a model that thinks cannot be forced to call one.
         Expects::ToolCall(tools) => {
             let tools = tools.iter().map(|tool| {
-                json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters()})
+                json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters})
             });
             request["tools"] = tools.collect();
         }

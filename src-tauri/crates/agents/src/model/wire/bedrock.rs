@@ -34,7 +34,7 @@ pub(super) fn request(config: &ModelConfig, route: &Route, prompt: &Prompt) -> V
                 json!({"toolSpec": {
                     "name": tool.name,
                     "description": tool.description,
-                    "inputSchema": {"json": tool.parameters()},
+                    "inputSchema": {"json": tool.parameters},
                 }})
             });
             request["toolConfig"]["tools"] = tools.collect();

@@ -66,7 +66,7 @@ pub(super) fn functions(prompt: &Prompt) -> Option<Value> {
     let Expects::ToolCall(tools) = &prompt.expects else { return None };
     let functions = tools.iter().map(|tool| {
         let function =
-            json!({"name": tool.name, "description": tool.description, "parameters": tool.parameters()});
+            json!({"name": tool.name, "description": tool.description, "parameters": tool.parameters});
         json!({"type": "function", "function": function})
     });
     Some(functions.collect())

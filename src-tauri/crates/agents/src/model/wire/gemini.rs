@@ -30,7 +30,7 @@ pub(super) fn request(config: &ModelConfig, route: &Route, prompt: &Prompt) -> V
                 json!({
                     "name": tool.name,
                     "description": tool.description,
-                    "parametersJsonSchema": tool.parameters(),
+                    "parametersJsonSchema": tool.parameters,
                 })
             });
             request["tools"] = json!([{"functionDeclarations": functions.collect::<Value>()}]);

@@ -40,7 +40,7 @@ pub(super) fn request(config: &ModelConfig, route: &Route, prompt: &Prompt) -> V
                     "type": "function",
                     "name": tool.name,
                     "description": tool.description,
-                    "parameters": tool.parameters(),
+                    "parameters": tool.parameters,
                     "strict": false,
                 })
             });

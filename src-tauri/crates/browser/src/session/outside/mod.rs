@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use gate::Gate;
 use lurelab_trace::Action;
 pub use panel::{Brief, Panel, PanelChoice};
-use tokio::sync::{Mutex, mpsc};
+use tokio::sync::{Mutex, OwnedMutexGuard, mpsc};
 use tokio::task::JoinHandle;
 use watcher::Watcher;
 
@@ -91,11 +91,26 @@ impl Watch {
         Gate::open(self.watcher.clone()).await
     }
 
+    /// Lets Lurelab act in the program's place for one step. None when no step is left.
+    pub async fn take_over(&self) -> Option<Takeover> {
+        let mut watcher = self.watcher.clone().lock_owned().await;
+        watcher.mute().await.then_some(Takeover(watcher))
+    }
+
     /// Waits for the page to settle after the last action. The last sightings are then ready.
     pub async fn finish(&self) -> Result<()> {
         let mut watcher = self.watcher.lock().await;
         self.rounds.abort();
         watcher.finish().await
+    }
+}
+
+/// While it lasts, the program's commands wait.
+pub struct Takeover(OwnedMutexGuard<Watcher>);
+
+impl Takeover {
+    pub async fn hand_back(mut self) {
+        self.0.unmute().await;
     }
 }
 

@@ -53,6 +53,8 @@ pub struct Watcher {
     /// Tabs that the program takes for closed, kept open for the checks.
     parked: Vec<u32>,
     start_url: String,
+    /// Set while Lurelab itself acts, whose deeds are not the agent's steps.
+    is_muted: bool,
 }
 
 /// Keeps up with the deeds, and with a page that changes by itself.
@@ -98,6 +100,7 @@ impl Watcher {
             acted_in: HashSet::new(),
             parked: Vec::new(),
             start_url,
+            is_muted: false,
         }
     }
 
@@ -156,6 +159,22 @@ impl Watcher {
         is_needed
     }
 
+    /// Spends one step on all that is done until [`Self::unmute`]. False when none is left.
+    pub(super) async fn mute(&mut self) -> bool {
+        self.look_again(true).await;
+        self.is_muted = self.steps_left > 0;
+        self.catch_up().await;
+        self.is_muted
+    }
+
+    pub(super) async fn unmute(&mut self) {
+        self.catch_up().await;
+        (self.is_muted, self.latest, self.stale) = (false, None, true);
+        self.steps_left -= 1;
+        self.tabs = self.driver.state().tabs.iter().map(|tab| tab.number).collect();
+        self.look_again(false).await;
+    }
+
     async fn rest(&mut self) {
         if self.driver.options.operator == Operator::Person && self.driver.state().tabs.is_empty() {
             self.reopen().await;
@@ -194,7 +213,8 @@ impl Watcher {
 
     /// Asks the frame's witness, which learns how many steps are left. None if it cannot answer.
     async fn is_shown(&self, frame: &str) -> Option<bool> {
-        let arguments = (self.driver.options.operator.pause().as_millis(), self.steps_left);
+        let steps = if self.is_muted { u32::MAX } else { self.steps_left };
+        let arguments = (self.driver.options.operator.pause().as_millis(), steps);
         timeout(LOOK_LIMIT, self.driver.command(frame, "witness", arguments)).await.ok()?.ok()
     }
 
@@ -222,6 +242,9 @@ impl Watcher {
     fn record(&mut self, deed: Deed) {
         let Deed { action, target, continues, doubtful, tab, url, at } = deed;
         self.stale = true;
+        if self.is_muted {
+            return;
+        }
         if let Some((latest, when)) = &mut self.latest {
             if doubtful && at - *when < REACH_MS {
                 return;
