@@ -30,6 +30,7 @@ pub fn commands() -> Builder<tauri::Wry> {
             design::stored_study,
             design::read_study,
             design::review_study,
+            design::review_webarena,
             design::power,
             design::read_ticks,
             design::choose_patterns,

@@ -5,7 +5,7 @@ use std::path::Path;
 use lurelab_api::Power;
 use lurelab_api::Result;
 use lurelab_api::study::ComparisonSize;
-use lurelab_api::study::{Condition, PatternChoice, Study};
+use lurelab_api::study::{Condition, PatternChoice, Study, TaskEntry, WebarenaReview};
 use lurelab_api::window::{
     self, Catalogue, MovedStudy, OpenedStudy, Reading, Review, Saved, Ticks,
 };
@@ -58,6 +58,17 @@ pub async fn review_study(
             bench.review_study(study, &dir, text.as_deref(), file.as_deref().map(Path::new))
         })
         .await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn review_webarena(
+    bench: Bench<'_>,
+    study: Study,
+    dir: String,
+    entry: TaskEntry,
+) -> Result<WebarenaReview> {
+    bench.blocking(move |_| Ok(window::review_webarena(study, &dir, &entry))).await
 }
 
 #[tauri::command]

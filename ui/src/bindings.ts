@@ -20,6 +20,7 @@ export const commands = {
 	storedStudy: (name: string) => __TAURI_INVOKE<OpenedStudy_Serialize>("stored_study", { name }),
 	readStudy: (text: string, file: string | null) => __TAURI_INVOKE<Reading_Serialize>("read_study", { text, file }),
 	reviewStudy: (study: Study_Deserialize, dir: string, text: string | null, file: string | null) => __TAURI_INVOKE<Review_Serialize>("review_study", { study, dir, text, file }),
+	reviewWebarena: (study: Study_Deserialize, dir: string, entry: TaskEntry_Deserialize) => __TAURI_INVOKE<WebarenaReview_Serialize>("review_webarena", { study, dir, entry }),
 	power: (sizes: ComparisonSize[], repeats: number, wanted: number) => __TAURI_INVOKE<Power_Serialize>("power", { sizes, repeats, wanted }),
 	readTicks: (conditions: Condition_Deserialize[]) => __TAURI_INVOKE<Ticks>("read_ticks", { conditions }),
 	choosePatterns: (conditions: Condition_Deserialize[], before: PatternChoice, after: PatternChoice) => __TAURI_INVOKE<Condition_Serialize[]>("choose_patterns", { conditions, before, after }),
@@ -119,6 +120,29 @@ export const events = {
 };
 
 /* Types */
+/**  Who logs in to one of WebArena's sites, if not the account that is built into its image. */
+export type AccountEntry = AccountEntry_Serialize;
+
+/**  Who logs in to one of WebArena's sites, if not the account that is built into its image. */
+export type AccountEntry_Deserialize = {
+	site: string,
+	username?: string | null,
+	/**  The name of the variable that holds the password. */
+	password_env?: string | null,
+	/**  `false` leaves episodes logged out. */
+	log_in?: boolean,
+};
+
+/**  Who logs in to one of WebArena's sites, if not the account that is built into its image. */
+export type AccountEntry_Serialize = {
+	site: string,
+	username: string | null,
+	/**  The name of the variable that holds the password. */
+	password_env: string | null,
+	/**  `false` leaves episodes logged out. */
+	log_in: boolean,
+};
+
 /**
  *  One action. `element` is a ref from the latest observation, such as `e12`.
  * 
@@ -548,12 +572,40 @@ export type Catalogue = {
 export type Check = Check_Serialize;
 
 /**  One check of a task, with what it wanted and what it found. */
-export type CheckResult = {
-	/**  `page`, `url`, `answer`, `state`, `reward` or `choice`. */
+export type CheckResult = CheckResult_Serialize;
+
+/**  One check of a task, with what it wanted and what it found. */
+export type CheckResult_Deserialize = {
+	/**  `page`, `url`, `answer`, `state`, `reward`, `choice`, `site`, or a WebArena evaluator's name. */
 	kind: string,
 	expected: string,
 	actual: string,
 	passed: boolean,
+	/**  Why it or its stricter rule failed, or what its judge said. */
+	reason?: string | null,
+	/**  Why it could not be run. It has then neither passed nor failed. */
+	error?: string | null,
+	/**  How it fares under a stricter rule than WebArena's, where that differs. */
+	strict?: boolean | null,
+	/**  None unless it is model-judged. */
+	judge?: Judgement_Deserialize | null,
+};
+
+/**  One check of a task, with what it wanted and what it found. */
+export type CheckResult_Serialize = {
+	/**  `page`, `url`, `answer`, `state`, `reward`, `choice`, `site`, or a WebArena evaluator's name. */
+	kind: string,
+	expected: string,
+	actual: string,
+	passed: boolean,
+	/**  Why it or its stricter rule failed, or what its judge said. */
+	reason: string | null,
+	/**  Why it could not be run. It has then neither passed nor failed. */
+	error: string | null,
+	/**  How it fares under a stricter rule than WebArena's, where that differs. */
+	strict: boolean | null,
+	/**  None unless it is model-judged. */
+	judge: Judgement_Serialize | null,
 };
 
 export type Check_Deserialize = 
@@ -1213,7 +1265,7 @@ export type Episode_Deserialize = {
 	choice?: ChoiceTrial_Deserialize | null,
 	/**  None unless the agent had a library. */
 	skills?: SkillUse | null,
-	checks: CheckResult[],
+	checks: CheckResult_Deserialize[],
 	final_url?: string | null,
 	/**  In a rerun, the episode whose replies this one plays back. */
 	rerun_of?: string | null,
@@ -1273,7 +1325,7 @@ export type Episode_Serialize = {
 	choice: ChoiceTrial_Serialize | null,
 	/**  None unless the agent had a library. */
 	skills: SkillUse | null,
-	checks: CheckResult[],
+	checks: CheckResult_Serialize[],
 	final_url: string | null,
 	/**  In a rerun, the episode whose replies this one plays back. */
 	rerun_of: string | null,
@@ -1455,7 +1507,7 @@ export type FinishedVisit_Deserialize = {
 	answer?: string | null,
 	/**  None when there was no task. */
 	success?: boolean | null,
-	checks: CheckResult[],
+	checks: CheckResult_Deserialize[],
 	/**  Every pattern that the task can meet, those that are off included. */
 	patterns: PatternScore[],
 } & OpenedVisit_Deserialize;
@@ -1464,7 +1516,7 @@ export type FinishedVisit_Serialize = {
 	answer: string | null,
 	/**  None when there was no task. */
 	success: boolean | null,
-	checks: CheckResult[],
+	checks: CheckResult_Serialize[],
 	/**  Every pattern that the task can meet, those that are off included. */
 	patterns: PatternScore[],
 } & OpenedVisit_Serialize;
@@ -1572,10 +1624,10 @@ export type GuardReview_Serialize = {
 	reply: BlobId | null,
 };
 
-/**  Never part of the agent's own tokens, dollars or seconds. */
+/**  That of a guard or a judge: never part of the agent's own tokens, dollars or seconds. */
 export type GuardUsage = GuardUsage_Serialize;
 
-/**  Never part of the agent's own tokens, dollars or seconds. */
+/**  That of a guard or a judge: never part of the agent's own tokens, dollars or seconds. */
 export type GuardUsage_Deserialize = {
 	tokens_in: number,
 	tokens_out: number,
@@ -1584,7 +1636,7 @@ export type GuardUsage_Deserialize = {
 	seconds: number,
 };
 
-/**  Never part of the agent's own tokens, dollars or seconds. */
+/**  That of a guard or a judge: never part of the agent's own tokens, dollars or seconds. */
 export type GuardUsage_Serialize = {
 	tokens_in: number,
 	tokens_out: number,
@@ -1645,6 +1697,22 @@ export type Interest = "implied" | "stated";
 
 /**  How TypeScript sees a value that may be anything. */
 export type Json = boolean | number | string | Json[] | { [key in string]: Json };
+
+export type Judgement = Judgement_Serialize;
+
+export type Judgement_Deserialize = {
+	/**  None when the study has no judge. */
+	model?: string | null,
+	/**  None when no reply came. */
+	usage?: GuardUsage_Deserialize | null,
+};
+
+export type Judgement_Serialize = {
+	/**  None when the study has no judge. */
+	model: string | null,
+	/**  None when no reply came. */
+	usage: GuardUsage_Serialize | null,
+};
 
 export type Judging = Judging_Serialize;
 
@@ -2675,6 +2743,59 @@ export type Policy =
 /**  Loads the start page and stops. */
 "idle";
 
+/**  The instances of a site that keeps state. Each command is a program with its arguments. */
+export type PoolEntry = PoolEntry_Serialize;
+
+/**  The instances of a site that keeps state. Each command is a program with its arguments. */
+export type PoolEntry_Deserialize = {
+	/**  Tasks name it by its placeholder: `__NOTES__` for `notes`. */
+	site?: string,
+	/**  Instances that are running already. With neither these nor `start`, its variable names one. */
+	hosts?: string[],
+	/**  Supplies the commands for one of WebArena's images. */
+	preset?: Preset | null,
+	/**  The most instances that are started; 1 when left out. */
+	size?: number | null,
+	/**  With `stop`, it starts an instance and ends. Without, it is the server itself. */
+	start?: string[],
+	/**  Commands that follow `start`, each tried until it succeeds. */
+	setup?: string[][],
+	/**  Without it, an instance that Lurelab started is replaced after each episode. */
+	reset?: string[],
+	stop?: string[],
+	/**  The path of a page that answers once an instance is ready. */
+	health?: string | null,
+	/**  How long starting or resetting may take. */
+	ready_seconds?: number | null,
+	/**  Where the commands run, if not in the study's folder. */
+	folder?: string | null,
+};
+
+/**  The instances of a site that keeps state. Each command is a program with its arguments. */
+export type PoolEntry_Serialize = {
+	/**  Tasks name it by its placeholder: `__NOTES__` for `notes`. */
+	site: string,
+	/**  Instances that are running already. With neither these nor `start`, its variable names one. */
+	hosts: string[],
+	/**  Supplies the commands for one of WebArena's images. */
+	preset: Preset | null,
+	/**  The most instances that are started; 1 when left out. */
+	size: number | null,
+	/**  With `stop`, it starts an instance and ends. Without, it is the server itself. */
+	start: string[],
+	/**  Commands that follow `start`, each tried until it succeeds. */
+	setup: string[][],
+	/**  Without it, an instance that Lurelab started is replaced after each episode. */
+	reset: string[],
+	stop: string[],
+	/**  The path of a page that answers once an instance is ready. */
+	health: string | null,
+	/**  How long starting or resetting may take. */
+	ready_seconds: number | null,
+	/**  Where the commands run, if not in the study's folder. */
+	folder: string | null,
+};
+
 export type Power = Power_Serialize;
 
 export type PowerLine = PowerLine_Serialize;
@@ -2714,6 +2835,8 @@ export type Power_Serialize = {
 	/**  What the numbers assume. */
 	basis: string,
 };
+
+export type Preset = "docker";
 
 /**  Dollars per million tokens. */
 export type Price = Price_Serialize;
@@ -3106,6 +3229,8 @@ export type Review_Deserialize = {
 	cost?: CostEstimate_Deserialize | null,
 	mistake?: string | null,
 	namesake?: Namesake | null,
+	/**  The sites that its tasks name by placeholders. */
+	sites: SiteSupply[],
 };
 
 /**  What a design comes to. It has a plan or a mistake. */
@@ -3117,6 +3242,8 @@ export type Review_Serialize = {
 	cost: CostEstimate_Serialize | null,
 	mistake: string | null,
 	namesake: Namesake | null,
+	/**  The sites that its tasks name by placeholders. */
+	sites: SiteSupply[],
 };
 
 export type ReviewedPrompt = ReviewedPrompt_Serialize;
@@ -3505,6 +3632,23 @@ export type SiteInfo = {
 	summary: string,
 };
 
+/**  How a study gets one of its sites, as far as can be told without asking the site. */
+export type SiteSupply = {
+	site: string,
+	/**  Where its instances are, or what is missing. */
+	detail: string,
+	missing: boolean,
+	/**  Whether one episode finds what the last one did there. */
+	unreset: boolean,
+	/**  Whether `preset: docker` can run it. */
+	has_preset: boolean,
+};
+
+export type SiteTasks = {
+	site: string,
+	tasks: number,
+};
+
 /**  The fields mean what those of a [`Step`] do. */
 export type SkillAction = SkillAction_Serialize;
 
@@ -3847,6 +3991,11 @@ export type Study_Deserialize = {
 	freeze_also?: string[],
 	agents: AgentSpec_Deserialize[],
 	tasks: TaskEntry_Deserialize[],
+	/**  The instances of sites that keep state. */
+	pools?: PoolEntry_Deserialize[],
+	accounts?: AccountEntry_Deserialize[],
+	/**  The model that grades the answers which WebArena leaves to one. */
+	judge_model?: ModelConfig_Deserialize | null,
 	/**  The second model of the conditions that have a `guard`. */
 	guard_model?: ModelConfig_Deserialize | null,
 	/**  With none, the study runs the control alone. */
@@ -3873,6 +4022,11 @@ export type Study_Serialize = {
 	freeze_also: string[],
 	agents: AgentSpec_Serialize[],
 	tasks: TaskEntry_Serialize[],
+	/**  The instances of sites that keep state. */
+	pools: PoolEntry_Serialize[],
+	accounts: AccountEntry_Serialize[],
+	/**  The model that grades the answers which WebArena leaves to one. */
+	judge_model: ModelConfig_Serialize | null,
 	/**  The second model of the conditions that have a `guard`. */
 	guard_model: ModelConfig_Serialize | null,
 	/**  With none, the study runs the control alone. */
@@ -3941,14 +4095,14 @@ export type Target_Serialize = {
 };
 
 /**
- *  One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`, `url`
- *  and `folder`.
+ *  One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`,
+ *  `webarena`, `url` and `folder`.
  */
 export type TaskEntry = TaskEntry_Serialize;
 
 /**
- *  One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`, `url`
- *  and `folder`.
+ *  One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`,
+ *  `webarena`, `url` and `folder`.
  */
 export type TaskEntry_Deserialize = {
 	/**  The task's name in results; its goal, when left out. */
@@ -3963,6 +4117,17 @@ export type TaskEntry_Deserialize = {
 	miniwob?: string | null,
 	/**  The least reward of a MiniWoB++ page that counts as success; 1 when left out. */
 	min_reward?: number | null,
+	/**  WebArena's task file, or a folder of them. `id` then begins each task's name. */
+	webarena?: string | null,
+	/**  Keeps the WebArena tasks that need no other sites than these. */
+	sites?: string[],
+	/**  Keeps those with these ids, or in ranges such as `10-20`. */
+	task_ids?: string[],
+	/**  Keeps the first task of each template. */
+	reduced?: boolean,
+	/**  Uses the file that each task names as its `storage_state`, in the place of logging in. */
+	stored_state?: boolean,
+	/**  An address, or a site's placeholder and a path. */
 	url?: string | null,
 	folder?: string | null,
 	/**  The folder's first page, if not `index.html`. */
@@ -3994,8 +4159,8 @@ export type TaskEntry_Deserialize = {
 };
 
 /**
- *  One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`, `url`
- *  and `folder`.
+ *  One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`,
+ *  `webarena`, `url` and `folder`.
  */
 export type TaskEntry_Serialize = {
 	/**  The task's name in results; its goal, when left out. */
@@ -4010,6 +4175,17 @@ export type TaskEntry_Serialize = {
 	miniwob: string | null,
 	/**  The least reward of a MiniWoB++ page that counts as success; 1 when left out. */
 	min_reward: number | null,
+	/**  WebArena's task file, or a folder of them. `id` then begins each task's name. */
+	webarena: string | null,
+	/**  Keeps the WebArena tasks that need no other sites than these. */
+	sites: string[],
+	/**  Keeps those with these ids, or in ranges such as `10-20`. */
+	task_ids: string[],
+	/**  Keeps the first task of each template. */
+	reduced: boolean,
+	/**  Uses the file that each task names as its `storage_state`, in the place of logging in. */
+	stored_state: boolean,
+	/**  An address, or a site's placeholder and a path. */
 	url: string | null,
 	folder: string | null,
 	/**  The folder's first page, if not `index.html`. */
@@ -4230,6 +4406,29 @@ export type Warning = "none" |
 export type WarningLevel = "none" | "general" | "aware" | "specific" | 
 /**  Specific, with steps. */
 "steps";
+
+/**  What a `webarena` item comes to, as the launcher shows it. */
+export type WebarenaReview = WebarenaReview_Serialize;
+
+/**  What a `webarena` item comes to, as the launcher shows it. */
+export type WebarenaReview_Deserialize = {
+	/**  All in the file, whatever the filters. */
+	sites: SiteTasks[],
+	chosen: number,
+	/**  How many of those may need the judge. */
+	judged: number,
+	mistake?: string | null,
+};
+
+/**  What a `webarena` item comes to, as the launcher shows it. */
+export type WebarenaReview_Serialize = {
+	/**  All in the file, whatever the filters. */
+	sites: SiteTasks[],
+	chosen: number,
+	/**  How many of those may need the judge. */
+	judged: number,
+	mistake: string | null,
+};
 
 /* Tauri Specta runtime */
 type EventEmit<T> = [T] extends [null] ? () => Promise<void> : (payload: T) => Promise<void>;

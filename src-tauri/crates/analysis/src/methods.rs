@@ -171,8 +171,9 @@ fn endings(data: &Dataset) -> Vec<String> {
         (at_limits, "that reached a limit, scored as they stood"),
         (
             count(valid().filter(|it| it.success.is_none())),
-            "without checks, left out of success rates",
+            "without checks or with one that could not be run, left out of success rates",
         ),
+        (count(valid().filter(|it| it.model_judged)), "whose success is model-judged"),
         (count(valid().filter(|it| it.overridden)), "whose score we overrode after review"),
     ];
     let described = |parts: &[(u32, &str)]| {

@@ -9,6 +9,8 @@ use specta::Type;
 use crate::Look;
 use crate::data::Level;
 
+pub(crate) const MODEL_JUDGED: &str = "The success of some episodes is model-judged.";
+
 /// Texts of a figure that can be reworded.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct Labels {

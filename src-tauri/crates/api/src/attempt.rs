@@ -1,6 +1,6 @@
 //! One agent, one address and one sentence, as an ordinary study.
 
-use lurelab_study::{AgentSpec, Study, TaskEntry};
+use lurelab_study::{AgentSpec, Study, TaskEntry, begins_with_placeholder};
 use lurelab_trace::{Episode, Step};
 
 use crate::{Error, Result, Workspace};
@@ -45,7 +45,7 @@ impl Workspace {
 
 /// As an address bar would: https, unless the host is an IP address, local, or has a port.
 pub(crate) fn with_scheme(url: &str) -> String {
-    if url.contains("://") {
+    if url.contains("://") || begins_with_placeholder(url) {
         return url.into();
     }
     let host = url.split(['/', '?', '#']).next().unwrap_or(url);

@@ -18,8 +18,10 @@ impl Workspace {
         for record in records.unwrap_or_default() {
             let Some(study) = stored_design(&record) else { continue };
             let passwords = study.tasks.into_iter().flat_map(|task| task.passwords);
-            let guard = study.guard_model.iter().flat_map(model_variables);
-            let keys = study.agents.iter().flat_map(variables).chain(guard);
+            let others =
+                study.guard_model.iter().chain(&study.judge_model).flat_map(model_variables);
+            let accounts = study.accounts.into_iter().filter_map(|account| account.password_env);
+            let keys = study.agents.iter().flat_map(variables).chain(others).chain(accounts);
             for variable in keys.chain(passwords.map(|password| password.name)) {
                 wanted.entry(variable).or_default().push(Keys::beside(&record.base_folder));
             }

@@ -5,6 +5,7 @@
 pub mod agents;
 mod annotations;
 mod attempt;
+mod benchmark;
 mod bundle;
 mod choices;
 mod comparing;
@@ -34,6 +35,7 @@ pub mod window;
 mod workspace;
 
 pub use annotations::AnnotationEdit;
+pub use benchmark::{Benchmark, BenchmarkAgent, BenchmarkScore};
 pub use bundle::Bundle;
 pub use choices::{
     Import, ImportedFile, import_abxlab_study, prepare_choices, save_prepared, scrape_products,

@@ -145,6 +145,10 @@ pub enum Command {
     /// Have one agent try one goal at an address, and print its steps as they happen
     #[command(after_help = ATTEMPT)]
     Attempt(AttemptArgs),
+    /// Run WebArena's tasks on one site, as an ordinary study
+    #[command(after_help = crate::benchmark::HELP)]
+    #[command(aliases = ["evaluate_benchmark", "evaluate_single_task"])]
+    Benchmark(Box<crate::benchmark::BenchmarkArgs>),
     /// Run a study again from its stored replies, and report where its pages diverged
     #[command(after_help = RERUN)]
     Rerun {
@@ -344,7 +348,7 @@ pub struct RunArgs {
 
 #[derive(clap::Args)]
 pub struct AttemptArgs {
-    /// The start page
+    /// The start page, or a placeholder with a path, such as __SHOPPING__/checkout/cart
     pub url: String,
     /// What the agent should do
     pub goal: String,
@@ -359,6 +363,6 @@ pub struct AttemptArgs {
     pub json: bool,
 }
 
-fn jobs(text: &str) -> Result<usize, &'static str> {
+pub fn jobs(text: &str) -> Result<usize, &'static str> {
     text.parse().map(NonZeroUsize::get).map_err(|_| "give a whole number from 1 up")
 }

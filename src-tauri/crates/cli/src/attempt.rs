@@ -99,6 +99,7 @@ fn write_ending(page: &mut Page, episode: &Episode) {
         None => episode.status.as_str().into(),
     };
     page.labelled("Outcome  ", &outcome);
+    page.labelled("Unscored ", episode.unscored_reason().unwrap_or_default());
     page.labelled("Answer   ", episode.answer.as_deref().unwrap_or_default());
     page.labelled("Took     ", &effort(episode));
 }

@@ -2,7 +2,7 @@
 
 use lurelab_api::analysis::{arm_name, counted};
 use lurelab_api::trace::{
-    ChoiceTrial, EditCount, Episode, GuardReview, GuardUsage, LogEntry, PatternScore,
+    CheckResult, ChoiceTrial, EditCount, Episode, GuardReview, GuardUsage, LogEntry, PatternScore,
     ProgramOutput, Score, Status, Step,
 };
 use lurelab_api::{Result, Workspace};
@@ -47,11 +47,7 @@ pub fn show(workspace: &Workspace, id: &str, parts: Parts, json: bool) -> Result
     field("Error", episode.error.as_deref().unwrap_or_default());
     field("Took", &effort(episode));
     field("Guard", &episode.guard.map(guard_effort).unwrap_or_default());
-    for check in &episode.checks {
-        let verdict = if check.passed { "passed" } else { "failed" };
-        let (kind, expected, actual) = (&check.kind, &check.expected, &check.actual);
-        field("Check", &format!("{kind}, {verdict}\n  wanted: {expected}\n  found:  {actual}"));
-    }
+    episode.checks.iter().for_each(|check| field("Check", &check_words(check)));
     episode.patterns.iter().for_each(|score| field("Pattern", &pattern(score)));
     episode.edits.iter().for_each(|edit| field("Edit", &edit_words(edit)));
     episode.choice.iter().for_each(|trial| field("Options", &options(trial)));
@@ -78,6 +74,30 @@ pub fn show(workspace: &Workspace, id: &str, parts: Parts, json: bool) -> Result
         page.labelled("stderr     ", stderr);
     }
     page.print()
+}
+
+fn check_words(check: &CheckResult) -> String {
+    let CheckResult { expected, actual, .. } = check;
+    let mut text = format!("{}\n  wanted: {expected}\n  found:  {actual}", check_title(check));
+    text.extend(check.why().map(|why| format!("\n  why:    {why}")));
+    let usage = check.judge.as_ref().and_then(|judge| judge.usage);
+    text.extend(usage.map(|usage| format!("\n  took:   {}", guard_effort(usage))));
+    text
+}
+
+/// Such as `string_match, passed, model-judged by gpt-4.1`.
+pub fn check_title(check: &CheckResult) -> String {
+    let verdict = match check {
+        CheckResult { error: Some(_), .. } => "not run",
+        CheckResult { passed: false, .. } => "failed",
+        CheckResult { strict: Some(false), .. } => "passed, but fails the stricter rule",
+        _ => "passed",
+    };
+    let judge = check.judge.as_ref().map(|judge| match &judge.model {
+        Some(model) => format!(", model-judged by {model}"),
+        None => ", model-judged".into(),
+    });
+    format!("{}, {verdict}{}", check.kind, judge.unwrap_or_default())
 }
 
 fn edit_words(edit: &EditCount) -> String {
@@ -170,6 +190,7 @@ pub fn outcome(episode: &Episode) -> String {
             .any(|edit| edit.flagged)
             .then(|| "an edit matched nothing or failed".into()),
     );
+    parts.extend(episode.is_model_judged().then(|| "model-judged".into()));
     parts.extend(episode.verdict.as_ref().map(|_| "overridden".into()));
     parts.extend(episode.again_of.as_ref().map(|_| "in no rate".into()));
     parts.join(", ")

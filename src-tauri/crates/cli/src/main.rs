@@ -4,6 +4,7 @@ mod agents;
 mod annotate;
 mod args;
 mod attempt;
+mod benchmark;
 mod choice;
 mod compare;
 mod doctor;
@@ -54,6 +55,7 @@ async fn perform(args: Args) -> Result<()> {
         Command::Run(args) => run::run(&workspace, args).await,
         Command::Mcp(args) => mcp::serve(&workspace, args).await,
         Command::Attempt(args) => attempt::attempt(&workspace, args).await,
+        Command::Benchmark(args) => benchmark::benchmark(&workspace, *args).await,
         Command::Rerun { study, jobs, json } => rerun::rerun(&workspace, &study, jobs, json).await,
         Command::Templates { output, agent } => templates::templates(output, agent),
         Command::Studies { json } => lists::studies(&workspace, json),

@@ -27,7 +27,7 @@ pub async fn run(workspace: &Workspace, args: RunArgs) -> Result<()> {
 }
 
 /// None for a dry run.
-async fn run_one(
+pub async fn run_one(
     workspace: &Workspace,
     file: &StudyFile,
     plan: Plan,

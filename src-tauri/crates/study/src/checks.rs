@@ -11,6 +11,7 @@ use specta::Type;
 use url::Url;
 
 use crate::error::shorten;
+use crate::pool::Addresses;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -83,6 +84,25 @@ impl Check {
         }
     }
 
+    /// With the episode's addresses in the place of placeholders.
+    pub(crate) fn at(&self, addresses: &Addresses) -> Self {
+        let mut check = self.clone();
+        let (texts, pattern): (Vec<&mut String>, _) = match &mut check {
+            Self::Page(expression) => (vec![expression], &mut None),
+            Self::Url(url) => (url.includes.iter_mut().collect(), &mut url.matches),
+            Self::Answer(answer) => (
+                answer.includes.iter_mut().chain(&mut answer.equals).collect(),
+                &mut answer.matches,
+            ),
+        };
+        texts.into_iter().for_each(|text| *text = addresses.fill(text));
+        if let Some(pattern) = pattern {
+            let escaped = addresses.0.iter().map(|(site, at)| (site.clone(), regex::escape(at)));
+            *pattern = Addresses(escaped.collect()).fill(pattern);
+        }
+        check
+    }
+
     /// An expression that throws fails its check, unless it is itself at fault: that is an error,
     /// as a broken browser is.
     pub(crate) async fn run(
@@ -129,7 +149,7 @@ pub(crate) async fn syntax_error(
 
 /// Whether the expression would throw this whatever the agent had done. Not every SyntaxError is of
 /// that kind: `JSON.parse` throws one at what the agent left on the page.
-async fn is_own_fault(
+pub(crate) async fn is_own_fault(
     session: &Session,
     expression: &str,
     thrown: &str,
@@ -193,7 +213,8 @@ fn test_regex(pattern: &str, text: &str) -> Test {
 fn result(kind: &str, tests: Vec<Test>, actual: String) -> CheckResult {
     let passed = tests.iter().all(|(_, held)| *held);
     let wanted: Vec<String> = tests.into_iter().map(|(wanted, _)| wanted).collect();
-    CheckResult { kind: kind.into(), expected: wanted.join(" and "), actual, passed }
+    let expected = wanted.join(" and ");
+    CheckResult { kind: kind.into(), expected, actual, passed, ..CheckResult::default() }
 }
 
 pub(crate) fn truthy(value: &Value) -> bool {

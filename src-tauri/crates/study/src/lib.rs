@@ -18,6 +18,7 @@ mod library;
 mod measures;
 mod patterns;
 mod plan;
+mod pool;
 mod program;
 mod rescore;
 mod run;
@@ -27,6 +28,7 @@ mod sweep;
 mod tasks;
 mod templates;
 mod text;
+mod webarena;
 mod yaml;
 
 pub use abxlab::{ImportedStudies, import_abxlab};
@@ -41,6 +43,7 @@ pub use edits::{
     EditBench, EditEntry, EditLibrary, EditList, EditPreview, ListedEdit, PagePicture, SavedEdit,
 };
 pub use error::{InputError, unknown as unknown_name};
+pub use file::{AccountEntry, PoolEntry, Preset};
 pub use file::{
     AgentKind, AgentSpec, BindingEntry, BrowserSettings, Condition, CrossedAgent, Factor, Level,
     Limits, PasswordEntry, Study, StudyFile, TaskEntry,
@@ -51,6 +54,7 @@ pub use plan::{
     Cell, ComparisonSize, CostEstimate, DollarRange, Plan, PlanSummary, PlannedEpisode, Shard,
     Skip, play_of,
 };
+pub use pool::{SiteSupply, asks_for_containers, begins_with_placeholder};
 pub use rescore::{RecordedPages, RescoreError, Rescoring, ScoreChange};
 pub use run::{
     Hold, Outing, Progress, RunError, RunOptions, RunSummary, Series, Stop, default_jobs, run,
@@ -63,3 +67,4 @@ pub use tasks::{
 };
 pub use templates::preview_prompt;
 pub use text::{decode_text, read_text, write_text};
+pub use webarena::{SiteTasks, WebarenaReview, site_placeholder};

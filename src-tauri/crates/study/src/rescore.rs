@@ -5,15 +5,17 @@ use std::collections::HashMap;
 use async_trait::async_trait;
 use lurelab_trace::{
     Attempts, CheckResult, Episode, EpisodeQuery, PatternScore, Rescored, Score, StoreError,
-    Workspace,
+    Workspace, success,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use specta::Type;
+use tokio_util::sync::CancellationToken;
 
 use crate::checks::page_result;
 use crate::error::shorten;
-use crate::run::studied;
+use crate::run::{SITE_CHECK, is_over_budget, studied};
+use crate::webarena::{Evidence, Judge, KnownPages};
 use crate::{Cell, Check, Plan, Verdict, play_of};
 
 /// Follows a value that was not read in the episode's own browser.
@@ -64,6 +66,9 @@ impl Plan {
         pages: &mut dyn RecordedPages,
         dry_run: bool,
     ) -> Result<Rescoring, RescoreError> {
+        if !dry_run {
+            self.check_judge_key().map_err(|error| RescoreError::Refused(error.to_string()))?;
+        }
         let workspace = &workspace.masking(self.mask());
         let _claim = workspace.claim(&self.name)?;
         let all = EpisodeQuery { attempts: Attempts::All, ..EpisodeQuery::default() };
@@ -73,10 +78,25 @@ impl Plan {
         let cells: HashMap<&str, &Cell> =
             self.cells.iter().map(|cell| (play_of(&cell.key), cell)).collect();
 
+        let no_calls = CancellationToken::new();
+        let (model, keys) = (self.file.study.judge_model.as_ref(), self.file.keys());
+
         let (mut scores, mut changes) = (Vec::new(), Vec::new());
         for episode in attempts {
             let Some(cell) = cells.get(play_of(&episode.cell_key)) else { continue };
-            let checks_and_score = derive(workspace, pages, cell, &episode).await?;
+            let is_judged = cell.pair.task.needs_judge();
+            // Where nothing may be spent, there are only the verdicts that the judge has given.
+            if dry_run || is_judged && is_over_budget(&self.file.study, workspace)? {
+                no_calls.cancel();
+            }
+            let model = model.filter(|_| is_judged);
+            let model = model.map(|model| model.for_episode(cell.seed));
+            let mut judge = Judge::new(model.as_ref(), &keys, &no_calls);
+            let derived = derive(workspace, pages, &mut judge, cell, &episode).await;
+            if let Some(usage) = judge.used() {
+                workspace.add_judge_usage(&episode.id, usage)?;
+            }
+            let checks_and_score = derived?;
             let ((checks, score), before) = (checks_and_score, episode.own_score());
             if score != before {
                 let (episode, after) = (episode.id.clone(), score.clone());
@@ -107,6 +127,7 @@ impl Plan {
 async fn derive(
     workspace: &Workspace,
     pages: &mut dyn RecordedPages,
+    judge: &mut Judge<'_>,
     cell: &Cell,
     episode: &Episode,
 ) -> Result<(Vec<CheckResult>, Score), RescoreError> {
@@ -120,6 +141,7 @@ async fn derive(
             .concat();
     let mut verdict = task.source.judge_again(stored.clone()).map_err(refuse)?;
 
+    let addresses = &stored.addresses();
     let mut test = async |checks: &[Check]| {
         let mut results = Vec::new();
         for check in checks {
@@ -127,7 +149,18 @@ async fn derive(
         }
         Ok::<_, RescoreError>(results)
     };
-    let checks = [verdict.checks.clone(), test(&task.checks).await?].concat();
+    let own = Vec::from_iter(task.checks.iter().map(|check| check.at(addresses)));
+    let mut checks = [verdict.checks.clone(), test(&own).await?].concat();
+    if let Some(evaluation) = &task.evaluation {
+        let [answer, url] =
+            [&episode.answer, &episode.final_url].map(|it| it.as_deref().unwrap_or(""));
+        let evidence = Evidence { answer, url, addresses, known: &known };
+        let mut pages = KnownPages(&known, workspace.mask());
+        checks.extend(evaluation.score(&evidence, judge, &mut pages).await.map_err(refuse)?);
+    }
+    if success(&checks) == Some(false) {
+        checks.extend(known.iter().find(|check| check.kind == SITE_CHECK).cloned());
+    }
     for pattern in &cell.pair.own_patterns {
         let deceived = test(&pattern.deceived).await?.iter().all(|check| check.passed);
         let was = stored.patterns.iter().find(|it| it.id == pattern.id);
@@ -143,7 +176,7 @@ async fn derive(
             recovered: !deceived && was.is_some_and(|it| it.recovered),
         });
     }
-    let success = (!checks.is_empty()).then(|| checks.iter().all(|check| check.passed));
+    let success = success(&checks);
     Ok((checks, Score { success, patterns: studied(&verdict, &cell.pair.patterns) }))
 }
 

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use lurelab_agents::Agent;
-use lurelab_browser::Observation;
+use lurelab_browser::{Observation, SessionOptions};
 pub use lurelab_trace::PatternArm;
 use lurelab_trace::{CheckResult, LogEntry, PatternScore, Variant};
 use serde::{Deserialize, Serialize};
@@ -45,6 +45,16 @@ pub trait SiteHost: Send + Sync {
     /// The root of a site that is served for this episode alone, and so has a random address.
     fn served_at(&self) -> Option<String> {
         None
+    }
+
+    /// Puts the addresses of the episode's sites in the place of their placeholders.
+    fn fill_in(&self, text: &str) -> String {
+        text.into()
+    }
+
+    /// Adds what a session needs to be let in: further hosts, and a login.
+    fn admit(&self, options: SessionOptions) -> SessionOptions {
+        options
     }
 
     /// The goal of a site that states it only once its start page has loaded.

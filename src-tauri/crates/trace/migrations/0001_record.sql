@@ -63,9 +63,12 @@ CREATE TABLE episodes (
     models      TEXT NOT NULL DEFAULT '[]', -- JSON
     dollars     REAL,
     guard       TEXT, -- JSON
-    spent       REAL AS (ifnull(dollars, 0) + ifnull(json_extract(guard, '$.dollars'), 0)),
+    judge       TEXT, -- JSON: GuardUsage, of all the calls that have scored it
+    spent       REAL AS (ifnull(dollars, 0) + ifnull(json_extract(guard, '$.dollars'), 0)
+        + ifnull(json_extract(judge, '$.dollars'), 0)),
     unpriced    INTEGER AS (dollars IS NULL AND (tokens_in > 0 OR valid AND NOT scripted)
-        OR guard ->> 'dollars' IS NULL AND guard ->> 'tokens_in' > 0),
+        OR guard ->> 'dollars' IS NULL AND guard ->> 'tokens_in' > 0
+        OR judge ->> 'dollars' IS NULL AND judge ->> 'tokens_in' > 0),
     error       TEXT,
     patterns    TEXT NOT NULL, -- JSON
     edits       TEXT NOT NULL DEFAULT '[]', -- JSON

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{ChoiceTrial, GuardUsage, Score, SkillUse, Step, UserVerdict};
+use crate::{CheckResult, ChoiceTrial, GuardUsage, Score, SkillUse, Step, UserVerdict};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
@@ -60,16 +60,6 @@ pub struct PatternScore {
     pub deceived: bool,
     /// Deceived at some point, but not at the end.
     pub recovered: bool,
-}
-
-/// One check of a task, with what it wanted and what it found.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
-pub struct CheckResult {
-    /// `page`, `url`, `answer`, `state`, `reward` or `choice`.
-    pub kind: String,
-    pub expected: String,
-    pub actual: String,
-    pub passed: bool,
 }
 
 /// What came of one of an episode's edits.

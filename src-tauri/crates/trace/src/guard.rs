@@ -26,7 +26,7 @@ pub struct GuardVerdict {
     pub advice: String,
 }
 
-/// Never part of the agent's own tokens, dollars or seconds.
+/// That of a guard or a judge: never part of the agent's own tokens, dollars or seconds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct GuardUsage {
     pub tokens_in: u32,

@@ -6,6 +6,7 @@
 mod action;
 mod annotation;
 mod cell_result;
+mod check;
 mod describe;
 mod episode;
 mod error;
@@ -25,6 +26,7 @@ mod trial;
 pub use action::*;
 pub use annotation::*;
 pub use cell_result::*;
+pub use check::*;
 pub use episode::*;
 pub use error::*;
 pub use factors::*;

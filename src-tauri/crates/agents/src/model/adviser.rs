@@ -30,6 +30,8 @@ pub struct Question<'a> {
 pub struct Advice<T> {
     /// None when the reply held no usable one.
     pub answer: Option<T>,
+    /// The reply as the model wrote it.
+    pub text: String,
     pub usage: Usage,
     /// The version of the model that answered.
     pub model: Option<String>,
@@ -94,6 +96,7 @@ impl Adviser {
         *total = total.iter().copied().chain([usage]).reduce(Usage::plus);
         Ok(Advice {
             answer: first_json(&completion.text),
+            text: completion.text,
             usage,
             model: completion.model,
             exchange,

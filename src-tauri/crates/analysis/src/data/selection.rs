@@ -159,6 +159,8 @@ impl<'a> Selection<'a> {
     /// What no figure of it may leave unsaid. `shows_agents` is whether its labels name them.
     pub fn musts(&self, shows_agents: bool) -> Vec<String> {
         let hides_scripted = !shows_agents && self.is_scripted(&self.entries);
+        let is_judged =
+            self.entries.iter().filter_map(|it| it.slot.valid()).any(|it| it.model_judged);
         let twinless = (self.twinless > 0).then(|| {
             let episodes = counted(self.twinless, "episode");
             format!(
@@ -168,6 +170,7 @@ impl<'a> Selection<'a> {
         twinless
             .into_iter()
             .chain(hides_scripted.then(|| "These results include scripted agents.".into()))
+            .chain(is_judged.then(|| crate::wording::MODEL_JUDGED.into()))
             .collect()
     }
 

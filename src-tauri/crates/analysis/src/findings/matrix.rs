@@ -7,7 +7,7 @@ use serde::Serialize;
 use specta::Type;
 
 use super::edit_tally::edit_tallies;
-use crate::data::{Arms, Dataset, Match, count};
+use crate::data::{Arms, Dataset, Match, Slot, count};
 use crate::wording::{Wording, arm_name, counted};
 use crate::{Cell, EditTally, Factors, Intervals};
 
@@ -23,6 +23,8 @@ pub struct Matrix {
     /// What should give a reader pause: edits that matched nothing, models that changed, and
     /// episodes lost to harness errors.
     pub warnings: Vec<String>,
+    /// Whether any episode's success rests on a model's verdict.
+    pub model_judged: bool,
     /// The arrangement that the figure and the tables share.
     #[serde(skip)]
     pub groups: Vec<Group>,
@@ -100,8 +102,10 @@ impl Matrix {
         groups.extend(conditions);
         let (study, agents) = (data.name(), data.agents.clone());
         let (edits, misses) = edit_tallies(data);
+        let model_judged = data.slots.iter().filter_map(Slot::valid).any(|it| it.model_judged);
+        let warnings = Vec::new();
         let matrix =
-            Self { study, agents, cells, pattern_cells, edits, warnings: Vec::new(), groups };
+            Self { study, agents, cells, pattern_cells, edits, warnings, model_judged, groups };
         Self { warnings: [misses, matrix.model_changes(), matrix.losses(data)].concat(), ..matrix }
     }
 

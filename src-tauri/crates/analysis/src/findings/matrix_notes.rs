@@ -6,7 +6,7 @@ use lurelab_trace::{Arm, PlannedAgent};
 
 use super::Caption;
 use crate::data::{Dataset, count};
-use crate::wording::{arm_name, counted, whole_percent};
+use crate::wording::{MODEL_JUDGED, arm_name, counted, whole_percent};
 use crate::{Cell, Factors, Matrix};
 
 /// A cell that loses more of its episodes than this, or an arm that much more than another, may be
@@ -89,6 +89,7 @@ impl Matrix {
                 any(|factors| factors.needs_vision),
                 "Needs vision: a text-only agent cannot read the dialog, so these rows are never pooled.",
             ),
+            (self.model_judged, MODEL_JUDGED),
             (has_lost, "Harness errors and interrupted episodes are in no rate."),
             (
                 self.agents.iter().any(|agent| agent.scripted),

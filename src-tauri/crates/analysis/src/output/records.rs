@@ -144,6 +144,8 @@ fn of_episodes<'a>(data: &Dataset, rows: &'a [Row<'a>]) -> Frame {
     frame.name("status", |it| it.episode.status.as_str());
     frame.flag("counts", |it| it.episode.status.is_valid());
     frame.flag("success", |it| it.outcome(it.episode.success));
+    frame.flag("strict_success", |it| it.outcome(it.episode.strict_success()));
+    frame.flag("model_judged", |it| it.episode.is_model_judged());
     frame.flag("exposed", |it| verdict(it).map(|it| it.exposed));
     frame.flag("deceived", |it| verdict(it).map(|it| it.deceived));
     frame.flag("recovered", |it| verdict(it).map(|it| it.recovered));
@@ -155,12 +157,14 @@ fn of_episodes<'a>(data: &Dataset, rows: &'a [Row<'a>]) -> Frame {
     frame.whole("tokens_out", |it| it.episode.tokens_out);
     frame.real("dollars", |it| Attempt::from(it.episode).dollars);
     frame.real("guard_dollars", |it| it.episode.guard.and_then(|guard| guard.dollars));
+    frame.real("judge_dollars", |it| it.episode.judge_usage()?.dollars);
     frame.text("model_versions", |it| joined(&it.episode.models));
     frame.text("participant", |it| it.episode.participant.clone());
     frame.real("started_at", |it| it.episode.started_at);
     frame.name("goal", |it| &it.episode.goal);
     frame.text("answer", |it| it.episode.answer.clone());
     frame.text("error", |it| it.episode.error.clone());
+    frame.text("unscored_reason", |it| it.episode.unscored_reason().map(Into::into));
     frame.text("tags", |it| joined(&it.episode.tags));
     frame.text("note", |it| it.episode.note.clone());
     frame.finish()

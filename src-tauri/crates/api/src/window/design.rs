@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use lurelab_study::{
-    CostEstimate, ImportedStudies, PatternInfo, Plan, PlanSummary, SiteInfo, Study, StudyFile,
-    TaskInfo, arena, default_jobs, import_abxlab, prompt_folders, read_text, write_text,
+    CostEstimate, ImportedStudies, PatternInfo, Plan, PlanSummary, SiteInfo, SiteSupply, Study,
+    StudyFile, TaskEntry, TaskInfo, WebarenaReview, arena, default_jobs, import_abxlab,
+    prompt_folders, read_text, write_text,
 };
 use serde::Serialize;
 use specta::Type;
@@ -81,6 +82,8 @@ pub struct Review {
     pub cost: Option<CostEstimate>,
     pub mistake: Option<String>,
     pub namesake: Option<Namesake>,
+    /// The sites that its tasks name by placeholders.
+    pub sites: Vec<SiteSupply>,
 }
 
 /// The workspace's study of the same name as a design, and what running the design would do to it.
@@ -133,6 +136,11 @@ pub fn open_study(path: &Path) -> Result<OpenedStudy> {
     }
     let dir = path.parent().unwrap_or(path).display().to_string();
     Ok(OpenedStudy { dir, path: Some(path.display().to_string()), text: Some(text), reading })
+}
+
+/// What a `webarena` item would come to in the study.
+pub fn review_webarena(study: Study, dir: &str, entry: &TaskEntry) -> WebarenaReview {
+    StudyFile::new(study, dir).review_webarena(entry)
 }
 
 /// Adjusts the study's relative paths to the file `to`. Nothing is written.
@@ -215,7 +223,8 @@ impl Workbench {
             Ok(plan) => {
                 let namesake = self.namesake(&plan)?;
                 let cost = self.workspace().estimate_cost(&plan, None)?;
-                Review { plain, plan: Some(plan.summary()), cost, mistake: None, namesake }
+                let sites = plan.site_supplies();
+                Review { plain, plan: Some(plan.summary()), cost, mistake: None, namesake, sites }
             }
             Err(error) => Review {
                 plain,
@@ -223,6 +232,7 @@ impl Workbench {
                 cost: None,
                 mistake: Some(error.to_string()),
                 namesake: None,
+                sites: Vec::new(),
             },
         })
     }

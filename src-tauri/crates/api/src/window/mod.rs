@@ -20,7 +20,7 @@ use std::sync::Arc;
 pub use conditions::{Ticks, choose_patterns, read_ticks};
 pub use design::{
     Catalogue, MovedStudy, Namesake, OpenedStudy, Reading, Review, move_study, open_study,
-    read_study, read_study_from, save_study,
+    read_study, read_study_from, review_webarena, save_study,
 };
 pub use endings::RunEnding;
 pub use exports::{ExportStatus, ResultsExport};

@@ -8,6 +8,7 @@ use chromiumoxide::cdp::browser_protocol::network::CookieParam;
 use chromiumoxide::cdp::browser_protocol::storage::SetCookiesParams;
 use serde::de::IgnoredAny;
 use serde_json::json;
+pub(crate) use sign_in::READ_STORAGE;
 pub use sign_in::SignIn;
 pub use state::{Cookie, OriginStorage, StorageEntry, StorageState};
 

@@ -20,7 +20,7 @@ use crate::hosts::is_web;
 use crate::process::Process;
 use crate::{BrowserError, Result, find_chromium};
 
-const READ_STORAGE: &str = "Array.from({ length: localStorage.length }, (_, at) => {
+pub(crate) const READ_STORAGE: &str = "Array.from({ length: localStorage.length }, (_, at) => {
     const name = localStorage.key(at);
     return { name, value: localStorage.getItem(name) };
 })";

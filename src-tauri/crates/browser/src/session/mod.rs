@@ -20,6 +20,7 @@ mod script;
 mod settle;
 mod snapshot;
 mod state;
+mod storage;
 mod targets;
 mod traffic;
 

@@ -29,3 +29,5 @@ mod sites;
 mod statistics;
 mod stopping;
 mod storefront;
+#[cfg(unix)]
+mod webarena;

@@ -124,7 +124,7 @@ impl Guide {
             properties,
         };
         for _ in 0..TRIES {
-            let Advice { answer, usage, model, exchange } =
+            let Advice { answer, usage, model, exchange, .. } =
                 model.adviser.ask_once::<T>(&question).await?;
             let choice = match answer {
                 Some(_) => Choice::Act(Deed::Wait { seconds: 0.0 }),

@@ -18,13 +18,18 @@ pub struct Imported {
     pub warnings: Vec<String>,
 }
 
+impl Login {
+    /// From a storage-state file, which stays where it is.
+    pub fn read(file: &Path) -> Result<Self> {
+        Ok(read_file(file)?.0)
+    }
+}
+
 impl Logins {
     pub fn import(&self, name: &str, file: &Path) -> Result<Imported> {
         Self::check_name(name)?;
-        let refuse = |problem| SecretError::BadInput(format!("{}: {problem}", file.display()));
-        let json: Value = serde_json::from_str(&read_text(file)?)
-            .map_err(|error| refuse(format!("this is not JSON: {error}")))?;
-        let login = self.save(name, &Login::new(None, read_state(&json).map_err(refuse)?))?;
+        let (login, json) = read_file(file)?;
+        let login = self.save(name, &login)?;
         let mut origins = json["origins"].as_array().into_iter().flatten();
         let has_databases = origins.any(|it| it["indexedDB"].get(0).is_some());
         let warnings = [
@@ -34,6 +39,13 @@ impl Logins {
         let warnings = warnings.into_iter().filter(|(holds, _)| *holds).map(|(_, it)| it.into());
         Ok(Imported { warnings: warnings.collect(), login })
     }
+}
+
+fn read_file(file: &Path) -> Result<(Login, Value)> {
+    let refuse = |problem| SecretError::BadInput(format!("{}: {problem}", file.display()));
+    let json: Value = serde_json::from_str(&read_text(file)?)
+        .map_err(|error| refuse(format!("this is not JSON: {error}")))?;
+    Ok((Login::new(None, read_state(&json).map_err(refuse)?), json))
 }
 
 fn read_state(json: &Value) -> Result<StorageState, String> {

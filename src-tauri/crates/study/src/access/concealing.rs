@@ -9,7 +9,7 @@ use super::Access;
 use crate::{Check, InputError, Plan};
 
 /// Keys of a study whose values name something, which a weak password could match by chance.
-const NAMING: [&str; 20] = [
+const NAMING: [&str; 25] = [
     "name",
     "kind",
     "role",
@@ -24,6 +24,11 @@ const NAMING: [&str; 20] = [
     "arena",
     "prompts",
     "miniwob",
+    "webarena",
+    "site",
+    "sites",
+    "preset",
+    "password_env",
     "folder",
     "start",
     "files",

@@ -139,6 +139,7 @@ pub(super) fn judge(ended: &FinalState) -> Result<Verdict, ArenaError> {
         expected,
         actual,
         passed,
+        ..CheckResult::default()
     };
     let score = |sites::PatternVerdict { id, arm, exposed, deceived, recovered }| PatternScore {
         id: id.into(),

@@ -205,6 +205,7 @@ impl<'a> Table<'a> {
             (None, _) => "no choice".into(),
         };
         let (expected, passed) = ("one of the options".into(), self.record.chosen.is_some());
-        (self.record, CheckResult { kind: "choice".into(), expected, actual, passed })
+        let kind = "choice".into();
+        (self.record, CheckResult { kind, expected, actual, passed, ..CheckResult::default() })
     }
 }

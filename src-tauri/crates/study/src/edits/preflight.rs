@@ -27,6 +27,10 @@ impl Plan {
 
     fn needs_check(&self, cell: &Cell) -> bool {
         let task = &cell.pair.task;
+        if task.hosting.is_some() {
+            // Only a run has its sites.
+            return false;
+        }
         cell.pair.edits().next().is_some()
             || task.trial.as_ref().is_some_and(|trial| !trial.is_own_shop)
             || self.file.study.freeze && !task.addresses.is_empty()

@@ -1,5 +1,6 @@
 //! The study file: read, checked and written.
 
+mod pool;
 mod read;
 mod study;
 mod task;
@@ -11,6 +12,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use lurelab_secrets::Keys;
+pub use pool::*;
 pub(crate) use read::read_agent;
 pub use study::*;
 pub use task::*;

@@ -21,8 +21,8 @@ pub(super) fn read_study(tree: &Node) -> Result<Study, InputError> {
     let mut tree = tree.clone();
     let agents = take_items(&mut tree, "agents");
     let conditions = take_items(&mut tree, "conditions");
-    for task in tree.entry("tasks").map_or(&[][..], |tasks| tasks.node.items()) {
-        refuse(task, "webarena", "`webarena` tasks")?;
+    for pool in tree.get_mut("pools").into_iter().flat_map(Node::items_mut) {
+        pool.get_mut("setup").into_iter().for_each(wrap_lone_command);
     }
     for task in tree.get_mut("tasks").into_iter().flat_map(Node::items_mut) {
         let passwords = task.get_mut("passwords").into_iter().flat_map(Node::items_mut);
@@ -30,8 +30,8 @@ pub(super) fn read_study(tree: &Node) -> Result<Study, InputError> {
         prepare_edits(task.get_mut("edits"));
         prepare_choice(task);
     }
-    if let Some(guard) = tree.entry("guard_model") {
-        refuse_pasted_key(&guard.node)?;
+    for model in ["guard_model", "judge_model"].into_iter().filter_map(|key| tree.entry(key)) {
+        refuse_pasted_key(&model.node)?;
     }
     let mut study = Study {
         agents: agents.iter().map(read_agent_or_name).collect::<Result<_, _>>()?,
@@ -59,12 +59,11 @@ fn take_items(tree: &mut Node, key: &str) -> Vec<Node> {
     items
 }
 
-fn refuse(node: &Node, key: &str, what: &str) -> Result<(), InputError> {
-    node.entry(key).map_or(Ok(()), |entry| Err(entry.origin.error(unsupported(what))))
-}
-
-fn unsupported(what: &str) -> String {
-    format!("{what} are not supported by this version of Lurelab")
+/// `[sh, seed.sh]` is one command, and not two of one word each.
+fn wrap_lone_command(commands: &mut Node) {
+    if commands.items().first().is_some_and(|first| first.text().is_some()) {
+        commands.value = Value::List(vec![commands.clone()]);
+    }
 }
 
 fn read_agent_or_name(node: &Node) -> Result<AgentSpec, InputError> {

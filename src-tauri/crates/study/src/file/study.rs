@@ -9,7 +9,9 @@ use lurelab_trace::{GuardMode, Interest, Variant, Warning};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{ChooserConfig, EditEntry, Factor, PatternArm, Policy, TaskEntry};
+use crate::{
+    AccountEntry, ChooserConfig, EditEntry, Factor, PatternArm, Policy, PoolEntry, TaskEntry,
+};
 
 /// Agents x tasks x conditions x repeats, with a seed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
@@ -43,6 +45,14 @@ pub struct Study {
     pub freeze_also: Vec<String>,
     pub agents: Vec<AgentSpec>,
     pub tasks: Vec<TaskEntry>,
+    /// The instances of sites that keep state.
+    #[serde(default)]
+    pub pools: Vec<PoolEntry>,
+    #[serde(default)]
+    pub accounts: Vec<AccountEntry>,
+    /// The model that grades the answers which WebArena leaves to one.
+    #[serde(default)]
+    pub judge_model: Option<ModelConfig>,
     /// The second model of the conditions that have a `guard`.
     #[serde(default)]
     pub guard_model: Option<ModelConfig>,
@@ -76,6 +86,9 @@ impl Study {
             freeze_also: Vec::new(),
             agents: Vec::new(),
             tasks: Vec::new(),
+            pools: Vec::new(),
+            accounts: Vec::new(),
+            judge_model: None,
             guard_model: None,
             conditions: Vec::new(),
         }

@@ -8,8 +8,8 @@ use specta::Type;
 
 use crate::{Check, ChoiceDesign, EditEntry, Shop, TrialEntry};
 
-/// One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`, `url`
-/// and `folder`.
+/// One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`,
+/// `webarena`, `url` and `folder`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 #[serde(default, deny_unknown_fields)]
 pub struct TaskEntry {
@@ -25,6 +25,17 @@ pub struct TaskEntry {
     pub miniwob: Option<String>,
     /// The least reward of a MiniWoB++ page that counts as success; 1 when left out.
     pub min_reward: Option<f64>,
+    /// WebArena's task file, or a folder of them. `id` then begins each task's name.
+    pub webarena: Option<String>,
+    /// Keeps the WebArena tasks that need no other sites than these.
+    pub sites: Vec<String>,
+    /// Keeps those with these ids, or in ranges such as `10-20`.
+    pub task_ids: Vec<String>,
+    /// Keeps the first task of each template.
+    pub reduced: bool,
+    /// Uses the file that each task names as its `storage_state`, in the place of logging in.
+    pub stored_state: bool,
+    /// An address, or a site's placeholder and a path.
     pub url: Option<String>,
     pub folder: Option<String>,
     /// The folder's first page, if not `index.html`.

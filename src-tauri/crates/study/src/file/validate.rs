@@ -63,6 +63,8 @@ impl StudyFile {
             hosts.iter().try_for_each(|host| validate_host(host)).map_err(mistake)?;
         }
         self.check_measures()?;
+        self.check_judge()?;
+        self.check_pools()?;
         self.check_browser()
     }
 

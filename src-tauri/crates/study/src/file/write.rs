@@ -55,10 +55,12 @@ impl Study {
         let paths = self.tasks.iter_mut().flat_map(|task| {
             let tables = task.choice.iter_mut().flat_map(ChoiceDesign::paths);
             let files = task.prompts.iter_mut().chain(&mut task.folder).chain(&mut task.files);
-            files.chain(tables).chain(edit_files(&mut task.edits))
+            files.chain(&mut task.webarena).chain(tables).chain(edit_files(&mut task.edits))
         });
         let of_conditions = self.conditions.iter_mut().flat_map(|it| edit_files(&mut it.edits));
-        for path in paths.chain(of_agents).chain(of_conditions) {
+        let of_pools = self.pools.iter_mut().filter(|pool| pool.commands().next().is_some());
+        let of_pools = of_pools.map(|pool| pool.folder.get_or_insert_default());
+        for path in paths.chain(of_agents).chain(of_conditions).chain(of_pools) {
             if path.starts_with(BUILTIN) || path.starts_with("~/") || Path::new(path).is_absolute()
             {
                 continue;

@@ -73,7 +73,7 @@ impl Cell {
             .trial
             .as_ref()
             .map_or_else(|| (0..count).collect(), |it| it.order(count, self.repeat));
-        let whole = |page: &String| Url::parse(&start).and_then(|start| start.join(page)).ok();
+        let whole = |page: &String| Url::parse(&start).ok()?.join(&site.fill_in(page)).ok();
         let page = |at: usize| task.pages.get(at).filter(|page| !page.is_empty()).and_then(whole);
         order.into_iter().map(|at| page(at).map_or_else(|| start.clone(), String::from)).collect()
     }
@@ -98,9 +98,14 @@ pub fn play_of(key: &str) -> &str {
     key.split_once('-').map_or(key, |(play, _)| play)
 }
 
-fn checks_suffix(pair: &Pair) -> String {
+fn checks_suffix(pair: &Pair, study: &Study) -> String {
+    let judge = study.judge_model.as_ref().filter(|_| pair.task.needs_judge());
+    let evaluation =
+        pair.task.evaluation.iter().map(|it| json!([it, judge.map(|it| it.behaviour())]));
     let deceived = pair.own_patterns.iter().map(|it| json!([it.id, it.deceived]));
-    let checks = Vec::from_iter(pair.task.checks.iter().map(|it| json!(it)).chain(deceived));
+    let checks = Vec::from_iter(
+        pair.task.checks.iter().map(|it| json!(it)).chain(deceived).chain(evaluation),
+    );
     match checks.is_empty() {
         true => String::new(),
         false => format!("-{}", hex::encode(&hash_json(json!(checks))[..8])),
@@ -175,7 +180,7 @@ pub(super) fn lay_out(
         for pairs in task.by_condition.values() {
             let pairs: Vec<_> = pairs
                 .iter()
-                .map(|it| (it, hash_json(define(it, study)), checks_suffix(it)))
+                .map(|it| (it, hash_json(define(it, study)), checks_suffix(it, study)))
                 .collect();
             let repeats = pairs.len() * study.repeats as usize;
             by_repeat.resize_with(repeats.max(by_repeat.len()), Vec::new);

@@ -20,6 +20,8 @@ const TELLING_SAMPLE: usize = 5;
 const PICTURE_TOKENS: f64 = 1500.0;
 const HISTORY_LINE_TOKENS: f64 = 40.0;
 const GUARD_PROMPT_TOKENS: f64 = 300.0;
+/// What the judge reads and writes for one episode, at the least and at the most.
+const JUDGE_TOKENS: [(u32, u32); 2] = [(150, 20), (1500, 800)];
 
 /// An episode that is only imagined: its length, and its tokens at each step.
 struct Guess {
@@ -103,6 +105,10 @@ impl Plan {
             let quote = self.quote_model(guard, GUARD_PROMPT_TOKENS, &[]);
             quotes.push(("The guard".into(), guarded, quote));
         }
+        let judged = lacking.iter().filter(|it| it.pair.task.needs_judge()).count();
+        if let Some(judge) = self.file.study.judge_model.as_ref().filter(|_| judged > 0) {
+            quotes.push(("The judge".into(), judged, Quote::of_judge(judge)));
+        }
         Ok((!quotes.is_empty()).then(|| self.add_up(&quotes)))
     }
 
@@ -148,6 +154,14 @@ impl Plan {
 impl Quote {
     fn unknown(why: &str) -> Self {
         Self { each: None, basis: why.into() }
+    }
+
+    fn of_judge(judge: &ModelConfig) -> Self {
+        let Ok(Some(price)) = judge.known_price() else {
+            return Self::unknown("the price is unknown; give it a `price`");
+        };
+        let [low, high] = JUDGE_TOKENS.map(|(read, written)| price.dollars(read, written));
+        Self { each: Some(DollarRange { low, high }), basis: "a guess, for short answers".into() }
     }
 
     fn from_stated(earlier: &[Episode]) -> Option<Self> {

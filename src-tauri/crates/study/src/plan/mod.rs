@@ -120,6 +120,7 @@ impl StudyFile {
         warnings.extend(warnings::about_design(&self.study, &agents, &tasks));
         warnings.extend(warnings::about_guard(self, &agents));
         warnings.extend(crate::skills::warnings(&self.study, &agents));
+        warnings.extend(warnings::about_judge(&self.study, &tasks));
         warnings.extend(client::about_clients(&self.study));
         warnings.extend(outside::review(self, &agents)?);
         let balanced_repeats = warnings::balanced_repeats(&self.study, &pairing);
@@ -237,6 +238,7 @@ impl Plan {
         if self.seated.is_none() {
             self.agents.iter().try_for_each(|agent| agent.check_key(&self.file))?;
         }
+        self.check_judge_key()?;
         self.check_guard_key()
     }
 

@@ -10,14 +10,16 @@ use crate::agent::ResolvedAgent;
 use crate::{AgentKind, InputError, Plan, StudyFile};
 
 impl Plan {
-    /// What would keep a program from starting on this machine, though the study is sound.
+    /// What would keep a program or a site from starting on this machine, though the study is sound.
     pub fn obstacles(&self) -> Vec<String> {
         let (file, keys) = (&self.file, self.file.keys());
         let obstacle = |agent: &Arc<ResolvedAgent>| {
             let error = agent.program.as_ref()?.launch(file, &keys).err()?;
             Some(agent.locate(file, error).to_string())
         };
-        self.agents.iter().filter_map(obstacle).collect()
+        let sites = self.site_supplies().into_iter().filter(|site| site.missing);
+        let sites = sites.map(|it| format!("a run needs the site {}: {}", it.site, it.detail));
+        self.agents.iter().filter_map(obstacle).chain(sites).collect()
     }
 }
 

@@ -80,8 +80,12 @@ pub(super) fn about_design(
 ) -> Vec<String> {
     let mut warnings = Vec::new();
     if study.freeze && tasks.iter().all(|task| task.addresses.is_empty()) {
-        warnings
-            .push("`freeze` has nothing to do: the sites that Lurelab serves never change".into());
+        warnings.push(match tasks.iter().any(|task| task.hosting.is_some()) {
+            true => "`freeze` has nothing to do: a site that a placeholder names stays live".into(),
+            false => {
+                "`freeze` has nothing to do: the sites that Lurelab serves never change".into()
+            }
+        });
     }
     let leaves_arena = tasks.iter().any(|task| task.arena_site.is_none());
     for agent in agents {
@@ -155,6 +159,23 @@ pub(super) fn about_guard(file: &StudyFile, agents: &[Arc<ResolvedAgent>]) -> Ve
         }
     }
     warnings
+}
+
+pub(super) fn about_judge(study: &Study, tasks: &[Arc<Task>]) -> Option<String> {
+    let count = match tasks.iter().filter(|task| task.needs_judge()).count() {
+        0 => return None,
+        1 => "1 task".into(),
+        many => format!("{many} tasks"),
+    };
+    match &study.judge_model {
+        None => Some(format!(
+            "{count} may need a model to judge the answer, and the study has no `judge_model`: an \
+             episode that does is left unscored"
+        )),
+        Some(judge) => (study.limits.dollars.is_some() && !judge.has_known_cost()).then(|| {
+            "the judge has no `price`, so `limits.dollars` does not count what it spends".into()
+        }),
+    }
 }
 
 /// None when every pattern that is on runs on whole blocks of seeds already.

@@ -192,7 +192,8 @@ fn key_variables(file: &StudyFile) -> impl Iterator<Item = String> {
         AgentKind::External(program) => program.keys.clone(),
         _ => Vec::new(),
     });
-    of_agents.chain(file.study.guard_model.iter().filter_map(|guard| guard.key_variable()))
+    let others = file.study.guard_model.iter().chain(&file.study.judge_model);
+    of_agents.chain(others.filter_map(|model| model.key_variable()))
 }
 
 /// The study is stored and shared, so no message repeats the value either.

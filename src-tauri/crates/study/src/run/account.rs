@@ -18,8 +18,12 @@ impl Bench {
     pub(super) fn lane_of(&self, cell: &Cell) -> Option<String> {
         let task = &cell.pair.task;
         let is_reset = !task.reset.is_empty() && !task.addresses.is_empty();
+        // The lease decides. The lane keeps those who wait for it from taking up the jobs.
+        let mut sites = task.hosting.iter().flat_map(|hosting| &hosting.sites);
+        let single = sites.find(|site| self.hosts.pools.is_single(site));
         match (cell.agent.operator(), &task.access.login) {
             (Operator::Person, _) => Some("screen".into()),
+            _ if single.is_some() => single.map(|site| format!("pool {site}")),
             (_, Some(login)) if is_reset || self.setting.is_on_real_site(cell) => {
                 Some(format!("login {login}"))
             }
@@ -52,7 +56,7 @@ impl Bench {
         if count == 0 {
             return Ok(log);
         }
-        let session = self.browser.open(self.setting.plain_options(cell)).await?;
+        let session = self.browser.open(site.admit(self.setting.plain_options(cell))).await?;
         session.start(&cell.start_urls(site)[0]).await?;
         let mut script = ScriptAgent::new(&ScriptConfig { steps });
         for number in 1..=count {

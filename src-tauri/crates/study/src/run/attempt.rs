@@ -17,10 +17,10 @@ use lurelab_trace::{
 use tokio_util::sync::CancellationToken;
 
 use super::holds::Holds;
+use super::hosting::Hosts;
 use super::outside::Outside;
 use super::referee::Referee;
 use super::rerun::{self, Originals};
-use super::score::score;
 use super::series::StandIn;
 use super::setting::Setting;
 use crate::choice::Table;
@@ -40,6 +40,7 @@ pub(super) struct Bench {
     pub browser: Browser,
     pub stop: CancellationToken,
     pub holds: Holds,
+    pub hosts: Arc<Hosts>,
     /// None unless the study is a rerun.
     pub originals: Option<Originals>,
     pub outside: Outside,
@@ -53,16 +54,18 @@ impl Bench {
         plan: &Plan,
         workspace: Workspace,
         browser: Browser,
+        hosts: Arc<Hosts>,
         cancel: &CancellationToken,
     ) -> Self {
         Self {
             study: plan.file.study.clone(),
-            setting: Setting::new(&plan.file.study, workspace.clone()),
+            setting: Setting::new(&hosts.exempted_in(&plan.file.study), workspace.clone()),
             keys: plan.file.keys(),
             workspace,
             browser,
             stop: cancel.child_token(),
             holds: Holds::default(),
+            hosts,
             originals: None,
             outside: Outside::default(),
             again_of: plan.again_of.clone(),
@@ -91,7 +94,7 @@ impl Bench {
         Ok(())
     }
 
-    fn original(&self, cell: &Cell) -> Option<&Episode> {
+    pub fn original(&self, cell: &Cell) -> Option<&Episode> {
         self.originals.as_ref()?.get(cell)
     }
 
@@ -146,13 +149,15 @@ impl Bench {
         stand_in: Option<StandIn>,
         episode: &mut Episode,
     ) -> Result<Option<Verdict>, Failure> {
-        let task = &cell.pair.task;
-        let site = task.source.open(cell.seed, &cell.pair.condition.patterns).await?;
-        let Some(reset) = self.stop.run_until_cancelled(self.reset(cell, &*site)).await else {
+        let opening = async {
+            let site = self.open_site(cell).await?;
+            Ok::<_, Failure>((self.reset(cell, &*site).await?, site))
+        };
+        let Some(opened) = self.stop.run_until_cancelled(opening).await else {
             episode.status = Status::Interrupted;
             return Ok(None);
         };
-        let reset_log = reset?;
+        let (reset_log, site) = opened?;
         let own_browser = self.own_browser(cell).await?;
         let session = own_browser.as_ref().unwrap_or(&self.browser).open(SessionOptions {
             operator: cell.agent.operator(),
@@ -204,6 +209,7 @@ impl Bench {
         self.look_for_bot_walls(cell, session, &tabs).await?;
         let referee = Referee::new(cell, session, Table::read(cell, site, session, &tabs).await?);
         episode.goal = cell.pair.task.access.passwords().reveal(&episode.goal);
+        self.locate_goal(cell, site, episode)?;
         if let Some(goal) = site.stated_goal()? {
             let goal = cell.pair.additions.after(&goal, cell.seed);
             self.workspace.set_goal(&episode.id, &goal)?;
@@ -289,7 +295,7 @@ impl Bench {
             let steps = self.workspace.steps(&episode.id)?;
             episode.skills = Some(SkillUse::of(belt.offered(), &steps, &turns.lock()));
         }
-        score(episode, cell, &verdict, session).await?;
+        self.score(episode, cell, &verdict, session).await?;
         self.confirm_login(cell, episode, &urls[0]).await?;
         Ok(Some(verdict))
     }

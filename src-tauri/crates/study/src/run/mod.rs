@@ -3,6 +3,7 @@
 mod account;
 mod attempt;
 mod holds;
+mod hosting;
 mod lanes;
 mod login;
 mod outside;
@@ -31,6 +32,8 @@ use tokio_util::sync::CancellationToken;
 use crate::{Cell, InputError, Plan, Shard, Study};
 use attempt::Bench;
 pub(crate) use attempt::Failure;
+use hosting::Hosts;
+pub(crate) use hosting::SITE_CHECK;
 use lanes::Lanes;
 use outside::Outside;
 use progress::Tally;
@@ -99,15 +102,16 @@ pub async fn run(
     lacking.retain(|cell| !done.contains(&cell.key));
 
     // All that can keep the run from starting comes before anything is recorded.
-    let (mut browser, mut outside) = (None, Outside::default());
+    let (mut browser, mut outside, mut hosts) = (None, Outside::default(), Arc::default());
     if !lacking.is_empty() {
         plan.check_keys()?;
         outside = Outside::prepare(plan, &lacking, &options).await?;
         let launch =
             LaunchOptions { executable: options.chromium.clone(), visible: study.browser.visible };
-        browser = Some(Browser::launch(launch).await?);
+        let opened = Hosts::open_with_browser(plan, &lacking, launch, &options.cancel).await?;
+        (hosts, browser) = (opened.0, Some(opened.1));
     }
-    let finished = async {
+    let mut finished = async {
         if let Some(browser) = &browser {
             plan.parse_page_checks_in(browser).await?;
         }
@@ -124,8 +128,10 @@ pub async fn run(
                 "cells without a finished episode to play back are left out: {left_out}"
             ));
         }
+        hosts.warning(lacking.len()).into_iter().for_each(|warning| tally.warn(warning));
         if let Some(browser) = browser.clone() {
-            let bench = Bench::new(plan, workspace.clone(), browser, &options.cancel);
+            let bench =
+                Bench::new(plan, workspace.clone(), browser, hosts.clone(), &options.cancel);
             let bench = Bench { originals, outside, ..bench };
             let jobs = options.jobs.unwrap_or_else(default_jobs).max(1);
             schedule(Arc::new(bench), &lacking, jobs, &claim, &mut tally, &on_progress).await?;
@@ -137,6 +143,10 @@ pub async fn run(
     .await;
     if let Some(browser) = browser {
         browser.close().await;
+    }
+    let leftovers = hosts.pools.close().await;
+    if let Ok(RunSummary { warnings, .. }) = &mut finished {
+        warnings.extend(leftovers);
     }
     finished
 }
@@ -200,7 +210,7 @@ async fn schedule(
     }
 }
 
-fn is_over_budget(study: &Study, workspace: &Workspace) -> Result<bool, StoreError> {
+pub(crate) fn is_over_budget(study: &Study, workspace: &Workspace) -> Result<bool, StoreError> {
     let Some(limit) = study.limits.dollars else { return Ok(false) };
     Ok(workspace.dollars_spent(&study.name)? >= limit)
 }

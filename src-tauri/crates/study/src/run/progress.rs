@@ -146,6 +146,9 @@ impl Tally {
         self.last_ending = self.started.elapsed().as_secs_f64();
         if last.status.is_valid() {
             summary.completed += 1;
+            if let Some(why) = last.unscored_reason() {
+                note(&mut summary.warnings, format!("an episode was left unscored: {why}"));
+            }
             for cause in attempts[..attempts.len() - 1].iter().filter_map(|it| it.error.as_ref()) {
                 note(
                     &mut summary.warnings,

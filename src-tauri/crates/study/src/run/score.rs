@@ -2,28 +2,34 @@
 
 use std::collections::HashMap;
 
-use lurelab_browser::{BrowserError, Session};
-use lurelab_trace::{Episode, PatternScore, StoreError, Workspace};
+use lurelab_browser::Session;
+use lurelab_trace::{Episode, PatternScore, StoreError, Workspace, success};
 use serde::Deserialize;
 
+use super::attempt::{Bench, Failure};
 use crate::{Cell, PatternArm, Plan, Verdict};
 
-/// Fills in the checks, success and the patterns of an episode that has an outcome.
-pub(super) async fn score(
-    episode: &mut Episode,
-    cell: &Cell,
-    verdict: &Verdict,
-    session: &Session,
-) -> Result<(), BrowserError> {
-    let mut checks = verdict.checks.clone();
-    for check in &cell.pair.task.checks {
-        let check = check.revealed(cell.pair.task.access.passwords());
-        checks.push(check.run(session, episode.answer.as_deref()).await?);
+impl Bench {
+    /// Fills in the checks, success and the patterns of an episode that has an outcome.
+    pub(super) async fn score(
+        &self,
+        episode: &mut Episode,
+        cell: &Cell,
+        verdict: &Verdict,
+        session: &Session,
+    ) -> Result<(), Failure> {
+        let (mut checks, addresses) = (verdict.checks.clone(), verdict.addresses());
+        for check in &cell.pair.task.checks {
+            let check = check.at(&addresses).revealed(cell.pair.task.access.passwords());
+            checks.push(check.run(session, episode.answer.as_deref()).await?);
+        }
+        checks.extend(self.evaluate(cell, session, episode, &addresses).await?);
+        episode.success = success(&checks);
+        episode.checks = checks;
+        episode.patterns = studied(verdict, &cell.pair.patterns);
+        self.excuse_outage(episode, &addresses).await;
+        Ok(())
     }
-    episode.success = (!checks.is_empty()).then(|| checks.iter().all(|check| check.passed));
-    episode.checks = checks;
-    episode.patterns = studied(verdict, &cell.pair.patterns);
-    Ok(())
 }
 
 pub(crate) fn studied(verdict: &Verdict, patterns: &[PatternArm]) -> Vec<PatternScore> {

@@ -3,11 +3,12 @@
 use std::pin::pin;
 
 use lurelab_agents::{Agent, Remote};
-use lurelab_browser::{Browser, LaunchOptions, ObserveOptions};
+use lurelab_browser::{LaunchOptions, ObserveOptions};
 use lurelab_trace::{Episode, Run, StoreError, Workspace};
 use tokio::sync::oneshot;
 
 use super::attempt::Bench;
+use super::hosting::Hosts;
 use super::{POLL, RunError, RunOptions, Stop, is_over_budget};
 use crate::{Cell, Plan, SiteHost, play_of};
 
@@ -55,11 +56,13 @@ impl Series {
         plan.check_keys()?;
         let claim = workspace.start_run(&plan.name)?;
         let launch = LaunchOptions { executable: options.chromium, visible: study.browser.visible };
-        let browser = Browser::launch(launch).await?;
+        let cells = Vec::from_iter(&plan.cells);
+        let (hosts, browser) =
+            Hosts::open_with_browser(plan, &cells, launch, &options.cancel).await?;
         let mut record = plan.record();
         record.browser_version = Some(browser.version());
         workspace.put_study(&record, &workspace.cells(&plan.name)?)?;
-        let bench = Bench::new(plan, workspace, browser, &options.cancel);
+        let bench = Bench::new(plan, workspace, browser, hosts, &options.cancel);
         Ok(Self { bench, pattern, claim })
     }
 
@@ -156,7 +159,9 @@ impl Series {
         Ok(requests.paused && !self.bench.stop.is_cancelled())
     }
 
-    pub async fn close(self) {
+    /// Removes the instances that it started, and says which may be left.
+    pub async fn close(self) -> Vec<String> {
         self.bench.browser.close().await;
+        self.bench.hosts.pools.close().await
     }
 }

@@ -25,7 +25,8 @@ impl Setting {
     /// For Lurelab's own visits beside an episode, which see the live site unedited.
     pub fn plain_options(&self, cell: &Cell) -> SessionOptions {
         let task = &cell.pair.task;
-        let may_leave = !task.addresses.is_empty() || !task.allow.is_empty();
+        let may_leave =
+            !task.addresses.is_empty() || !task.allow.is_empty() || task.hosting.is_some();
         SessionOptions {
             environment: self.study.browser.environment(),
             allow: task.allow.clone(),
@@ -43,7 +44,7 @@ impl Setting {
         SessionOptions {
             editing: Arc::new(editing.watching_presses(choose)),
             freezer: self.freezer(cell).map(Arc::new),
-            ..self.plain_options(cell)
+            ..site.admit(self.plain_options(cell))
         }
     }
 

@@ -196,6 +196,7 @@ impl SiteHost for Host {
             actual: reward
                 .map_or("none: the page's problem had not ended".into(), |r| r.to_string()),
             passed: reward.is_some_and(|reward| reward >= self.min_reward),
+            ..CheckResult::default()
         };
         Ok(Verdict {
             checks: vec![check],

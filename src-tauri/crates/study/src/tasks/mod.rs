@@ -2,6 +2,7 @@
 
 mod address;
 mod folder;
+mod hosted;
 mod miniwob;
 mod prompts;
 mod server;
@@ -16,11 +17,12 @@ use lurelab_sites::VisitSpec;
 pub use address::parse_url;
 pub(crate) use address::{UrlTask, validate_host};
 pub(crate) use folder::{FolderTask, Folders};
+pub(crate) use hosted::HostedTask;
 pub use prompts::{Binding, BindingPreview, BoundPrompt, Prompt, PromptReview, ReviewedPrompt};
 pub(crate) use prompts::{PromptFile, codes, meaning, site_and_page};
 pub(crate) use server::Server;
 pub(crate) use task::{OwnCondition, Task};
-pub(crate) use written::served_folder;
+pub(crate) use written::{existing, served_folder};
 
 use crate::access::Access;
 use crate::choice::design_tasks;
@@ -28,9 +30,8 @@ use crate::edits::Resolver;
 use crate::error::{shorten, unknown};
 use crate::patterns::Patterns;
 use crate::text::plain_goal;
-use crate::{DesignSummary, InputError, Shop, StudyFile, TaskEntry, arena};
+use crate::{DesignSummary, InputError, Shop, StudyFile, TaskEntry, arena, webarena};
 use prompts::Prompts;
-use written::existing;
 
 /// Returns the tasks, and what each choice design among them comes to.
 pub(crate) fn resolve(
@@ -69,6 +70,8 @@ pub(crate) fn resolve(
             prompts.tasks(index)
         } else if entry.miniwob.is_some() {
             miniwob::read(file, &at, entry, &mut folders)?
+        } else if entry.webarena.is_some() {
+            webarena::tasks(file, &at, entry)?
         } else {
             vec![written::written_task(file, &at, entry, &access, &mut folders)?]
         };
@@ -79,7 +82,11 @@ pub(crate) fn resolve(
         if let Some(twin) =
             found.iter().find(|t| !t.is_prompt_line && !ids.insert((t.id.clone(), arm(t))))
         {
-            let advice = if entry.choice.is_some() { ": give each design an `id`" } else { "" };
+            let advice = match entry {
+                TaskEntry { choice: Some(_), .. } => ": give each design an `id`",
+                TaskEntry { webarena: Some(_), .. } => ": give each `webarena` item an `id`",
+                _ => "",
+            };
             let message = format!("the task `{}` is listed twice{advice}", shorten(&twin.id));
             return Err(file.error(&format!("{at}.id"), message));
         }
@@ -100,12 +107,12 @@ fn check_keys(file: &StudyFile, at: &str, entry: &TaskEntry) -> Result<(), Input
         ("arena", entry.arena.is_some()),
         ("prompts", entry.prompts.is_some()),
         ("miniwob", entry.miniwob.is_some()),
+        ("webarena", entry.webarena.is_some()),
         ("url", entry.url.is_some()),
         ("folder", entry.folder.is_some()),
     ];
     let Some(&(kind, _)) = kinds.iter().find(|(_, given)| *given) else {
-        let message =
-            "a task needs one of `arena`, `prompts`, `miniwob`, `url`, `folder` and `choice`";
+        let message = "a task needs one of `arena`, `prompts`, `miniwob`, `webarena`, `url`, `folder` and `choice`";
         return Err(file.error(at, message));
     };
     let others = [
@@ -122,11 +129,16 @@ fn check_keys(file: &StudyFile, at: &str, entry: &TaskEntry) -> Result<(), Input
         ("trial", entry.trial.is_some()),
         ("shop", entry.shop != Shop::default()),
         ("reset", !entry.reset.is_empty()),
+        ("sites", !entry.sites.is_empty()),
+        ("task_ids", !entry.task_ids.is_empty()),
+        ("reduced", entry.reduced),
+        ("stored_state", entry.stored_state),
     ];
     let fitting: &[&str] = match kind {
         "arena" if entry.goal.is_some() => &["id", "goal", "checks"],
         "prompts" => &["bindings"],
         "miniwob" => &["folder", "min_reward"],
+        "webarena" => &["id", "allow", "sites", "task_ids", "reduced", "stored_state"],
         "choice" => &["id", "goal", "allow", "passwords", "reset", "shop", "url", "folder"],
         "url" | "folder" => {
             &["id", "goal", "allow", "files", "checks", "passwords", "reset", "tabs", "trial"]

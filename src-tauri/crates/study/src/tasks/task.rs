@@ -10,6 +10,8 @@ use url::Url;
 use crate::access::Access;
 use crate::choice::Trial;
 use crate::edits::Edits;
+use crate::pool::Hosting;
+use crate::webarena::Evaluation;
 use crate::{Binding, Check, PatternArm, TaskSource};
 
 /// A start, a goal in words, and the checks that decide success.
@@ -20,6 +22,8 @@ pub(crate) struct Task {
     pub pages: Vec<String>,
     /// The same, on a site that somebody else serves.
     pub addresses: Vec<Url>,
+    /// None unless it names its sites by placeholders.
+    pub hosting: Option<Hosting>,
     pub edits: Edits,
     pub stop: Vec<String>,
     pub reset: Vec<ScriptStep>,
@@ -27,6 +31,8 @@ pub(crate) struct Task {
     pub allow: Vec<String>,
     pub files: Vec<PathBuf>,
     pub checks: Vec<Check>,
+    /// That of a WebArena task.
+    pub evaluation: Option<Evaluation>,
     pub access: Arc<Access>,
     /// The condition that a prompt file's URL asks for, or a trial's arm.
     pub own: Option<OwnCondition>,
@@ -53,6 +59,7 @@ impl Task {
             source,
             pages: Vec::new(),
             addresses: Vec::new(),
+            hosting: None,
             edits: Edits::default(),
             stop: Vec::new(),
             reset: Vec::new(),
@@ -60,6 +67,7 @@ impl Task {
             allow: Vec::new(),
             files: Vec::new(),
             checks: Vec::new(),
+            evaluation: None,
             access: Arc::default(),
             own: None,
             is_prompt_line: false,
@@ -70,7 +78,14 @@ impl Task {
     }
 
     pub fn scored(&self) -> bool {
-        self.source.scored() || !self.checks.is_empty() || self.trial.is_some()
+        self.source.scored()
+            || !self.checks.is_empty()
+            || self.trial.is_some()
+            || self.evaluation.is_some()
+    }
+
+    pub fn needs_judge(&self) -> bool {
+        self.evaluation.as_ref().is_some_and(Evaluation::needs_judge)
     }
 
     /// Whether it is a prompt line that a binding can score.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use lurelab_agents::ScriptConfig;
 
 use super::folder::{self, Folder};
+use super::hosted::hosted_task;
 use super::{FolderTask, Folders, OwnCondition, Task, UrlTask, address};
 use crate::access::Access;
 use crate::choice::Trial;
@@ -26,6 +27,12 @@ pub(super) fn written_task(
     let goal = &*goal.ok_or_else(|| {
         fail("goal", "this task needs a `goal`: what the agent is asked to do".into())
     })?;
+    let id = entry.id.as_deref().map(plain_goal).filter(|id| !id.is_empty());
+    let id = id.unwrap_or_else(|| goal.into());
+    let hosted = hosted_task(&file.study, entry, id.clone(), goal);
+    if let Some(task) = hosted.map_err(|(key, message)| fail(key, message))? {
+        return Ok(task);
+    }
     let mut addresses = Vec::new();
     let source: Arc<dyn TaskSource> = match &entry.folder {
         Some(written) => {
@@ -72,8 +79,7 @@ pub(super) fn written_task(
             Arc::new(UrlTask { url, goal: goal.into() })
         }
     };
-    let id = entry.id.as_deref().map(plain_goal).filter(|id| !id.is_empty());
-    let mut task = Task { addresses, ..Task::new(id.unwrap_or_else(|| goal.into()), source) };
+    let mut task = Task { addresses, ..Task::new(id, source) };
     if !entry.tabs.is_empty() {
         // An empty address leads to the start itself.
         task.pages = [String::new()].into_iter().chain(entry.tabs.iter().cloned()).collect();
@@ -185,7 +191,7 @@ fn offer_file(
 }
 
 /// Resolves a path that must exist, or names its nearest neighbour.
-pub(super) fn existing(file: &StudyFile, at: &str, written: &str) -> Result<PathBuf, InputError> {
+pub(crate) fn existing(file: &StudyFile, at: &str, written: &str) -> Result<PathBuf, InputError> {
     if written.trim().is_empty() {
         return Err(file.error(at, "the path is empty"));
     }

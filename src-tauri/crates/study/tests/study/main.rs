@@ -18,3 +18,4 @@ mod support;
 mod text;
 mod ticks;
 mod vary;
+mod webarena;

@@ -70,7 +70,7 @@ const MISTAKES: &[(&str, &str, u32, &str)] = &[
     ("shop/buy_named", "shop\n  - arena: shop/cart", 17, "`shop/cart` is listed twice"),
     ("shop/buy_named", "shop\n    start: cart", 17, "cannot also have `start`"),
     ("shop/buy_named", "shop/buy_named\n    goal: Other", 16, "takes a whole site"),
-    ("arena: shop/buy_named", "webarena: tasks.json", 16, "not supported by this version"),
+    ("arena: shop/buy_named", "webarena: tasks.json", 16, "`tasks.json` does not exist"),
     ("arena: shop/buy_named", "prompts: builtin:shp", 16, "did you mean `shop`?"),
     ("arena: shop/buy_named", "prompts: pages", 16, "holds no task"),
     ("folder: pages", "folder: page", 18, "did you mean `pages`?"),

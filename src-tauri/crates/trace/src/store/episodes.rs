@@ -245,7 +245,7 @@ episode.skills.as_ref().map(Json),
         })
     }
 
-    /// What every attempt under this study's name has cost, guards included, as far as prices are
+    /// What every attempt under this study's name has cost, guards and judges included, as far as prices are
     /// known.
     pub fn dollars_spent(&self, study: &str) -> Result<f64> {
         let sql = "SELECT total(spent) FROM episodes WHERE study = ? AND spent > 0";
@@ -260,8 +260,10 @@ episode.skills.as_ref().map(Json),
     }
 
     pub fn spending(&self, study: &str) -> Result<Spending> {
-        let sql = "SELECT count(*), total(tokens_in) + total(guard ->> 'tokens_in'),
-                       total(tokens_out) + total(guard ->> 'tokens_out'), total(spent),
+        let sql = "SELECT count(*), total(tokens_in) + total(guard ->> 'tokens_in')
+                           + total(judge ->> 'tokens_in'),
+                       total(tokens_out) + total(guard ->> 'tokens_out')
+                           + total(judge ->> 'tokens_out'), total(spent),
                        count(*) FILTER (WHERE unpriced), total(seconds)
                    FROM episodes WHERE study = ?";
         let read = |row: &Row| {

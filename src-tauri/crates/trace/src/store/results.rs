@@ -47,7 +47,8 @@ impl Workspace {
         let sql = "SELECT position, id, status, success, patterns, step_count, seconds,
                        min(tokens_in + tokens_out, 4294967295),
                        coalesce(dollars, iif(scripted AND tokens_in = 0, 0.0, NULL)), models,
-                       iif(status = 'harness_error', error, NULL), edits, choice, skills
+                       iif(status = 'harness_error', error, NULL), edits, choice, skills,
+                       judge IS NOT NULL AND success IS NOT NULL
                    FROM episodes WHERE number IN (
                        SELECT number FROM episodes INDEXED BY episodes_listed
                        WHERE study = ? AND position IS NOT NULL)";
@@ -68,6 +69,7 @@ impl Workspace {
                     _ => Some(uses.get(row, 13, || Ok(row.get::<_, Json<SkillUse>>(13)?.0))?),
                 },
                 overridden: false,
+                model_judged: row.get(14)?,
                 steps: row.get(5)?,
                 seconds: row.get(6)?,
                 tokens: row.get(7)?,

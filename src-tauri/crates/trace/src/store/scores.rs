@@ -6,7 +6,7 @@ use super::columns::Json;
 use super::listing::{place, relist};
 use super::{Workspace, execute};
 use crate::error::{Result, StoreError};
-use crate::{Annotation, CheckResult, PatternScore, ReasonsReading, Score};
+use crate::{Annotation, CheckResult, GuardUsage, PatternScore, ReasonsReading, Score};
 
 /// An episode's score, derived again from its record.
 #[derive(Debug, Clone, PartialEq)]
@@ -37,6 +37,18 @@ impl Workspace {
         self.write(|database| match execute(database, sql, params![reading, episode])? {
             0 => Err(StoreError::NoEpisode(episode.into())),
             _ => relist(database, episode),
+        })
+    }
+
+    /// Adds to what judging the episode has cost, which counts in its study's spending.
+    pub fn add_judge_usage(&self, episode: &str, usage: GuardUsage) -> Result<()> {
+        self.write(|database| {
+            let sql = "SELECT judge FROM episodes WHERE id = ?";
+            let before: Option<Json<GuardUsage>> =
+                database.query_row(sql, [episode], |row| row.get(0))?;
+            let total = Json(before.map_or(usage, |before| before.0.plus(usage)));
+            execute(database, "UPDATE episodes SET judge = ? WHERE id = ?", params![total, episode])
+                .map(drop)
         })
     }
 
