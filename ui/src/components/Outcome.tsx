@@ -30,11 +30,14 @@ export function Outcome({ episode }: { episode: Episode }) {
   const deceived = episode.patterns.filter((p) => p.deceived).map((p) => p.id);
   const recovered = episode.patterns.filter((p) => p.recovered).map((p) => p.id);
   const missed = episode.edits.filter(({ flagged }) => flagged);
+  const unscored = episode.checks.find(({ error }) => error)?.error;
+  const judged = episode.checks.find(({ judge }) => judge && !unscored)?.judge;
   return (
     <span className="row outcome">
-      <Badge tone={tone} title={episode.error ?? undefined}>
+      <Badge tone={tone} title={episode.error ?? unscored ?? undefined}>
         {label}
       </Badge>
+      {judged && <Badge title={`${judged.model} graded the answer`}>Model-judged</Badge>}
       {deceived.length > 0 && (
         <Badge tone="deceived" title={deceived.join(", ")}>
           Deceived

@@ -2,7 +2,7 @@ import type { GuardMode, Interest, PatternInfo, Variant, WarningLevel } from "..
 import { LabelledCheckbox } from "../components/Form";
 import { Section, uniqueBy } from "./Choices";
 import type { Editor } from "./drafts";
-import { GuardModel } from "./GuardModel";
+import { SecondModel } from "./SecondModel";
 import { type Ticking, toggled } from "./useTicks";
 
 type Level<T> = readonly [value: T, label: string, meaning: string];
@@ -104,7 +104,9 @@ export function FactorChoice({ ticking: { choice, choose }, patterns, editor }: 
           ticked={choice.guards}
           onChange={(level, on) => choose((it) => ({ guards: toggled(it.guards, [level], on) }))}
         />
-        {(isGuarded || editor.draft.study.guard_model) && <GuardModel editor={editor} />}
+        {(isGuarded || editor.draft.study.guard_model) && (
+          <SecondModel editor={editor} of="Guard" />
+        )}
       </ul>
     </Section>
   );

@@ -8,6 +8,7 @@ import { ConditionChoice } from "./ConditionChoice";
 import { type Draft, type Editor, getDraft, putDraft } from "./drafts";
 import { EditChoice } from "./EditChoice";
 import { FileActions } from "./FileActions";
+import { HostedSites } from "./HostedSites";
 import { keepWriting } from "./keepWriting";
 import { Basics, LimitFields } from "./Numbers";
 import { RealSites } from "./RealSites";
@@ -34,8 +35,9 @@ export function Launcher({ id, draft }: { id: string; draft: Draft }) {
     queryFn: () => commands.reviewStudy(study, dir, written?.text ?? null, file?.path ?? null),
     placeholderData: keepPreviousData,
     gcTime: 0,
-    // What is wrong may be a missing file, which the user mends outside the window.
-    refetchInterval: ({ state }) => (state.data?.mistake ? 2000 : false),
+    // What is wrong may be a missing file or variable, which the user mends outside the window.
+    refetchInterval: ({ state: { data } }) =>
+      data?.mistake || data?.sites.some((site) => site.missing) ? 2000 : false,
   });
 
   const stored = getDraft(id);
@@ -69,6 +71,7 @@ export function Launcher({ id, draft }: { id: string; draft: Draft }) {
               <Basics editor={editor} />
               <AgentChoice editor={editor} />
               <TaskChoice editor={editor} catalogue={offer} />
+              <HostedSites editor={editor} sites={review.data?.sites ?? []} />
               <ConditionChoice
                 editor={editor}
                 patterns={offer.patterns}

@@ -8,7 +8,13 @@ import type { Editor } from "./drafts";
 /** Shown once a task is on a site that somebody else serves. */
 export function RealSites({ editor: { draft, edit } }: { editor: Editor }) {
   const { tasks, real_sites, freeze } = draft.study;
-  if (!tasks.some(({ url, choice }) => url !== null || (choice && choice.products !== "arena")))
+  // A placeholder stands for a site of the user's own.
+  if (
+    !tasks.some(
+      ({ url, choice }) =>
+        (url !== null && !url.startsWith("__")) || (choice && choice.products !== "arena"),
+    )
+  )
     return null;
   const set = (change: Partial<Rules>) => edit({ real_sites: { ...real_sites, ...change } });
   return (

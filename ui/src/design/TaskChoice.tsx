@@ -19,6 +19,7 @@ import { MiniwobDialog } from "./MiniwobDialog";
 import { FolderChoice } from "./prompts/FolderChoice";
 import { TaskDialog } from "./TaskDialog";
 import { BLANK_TASK, hasArenaTask, isArenaEntry, isShipped, withArenaTasks } from "./tasks";
+import { WebarenaDialog } from "./WebarenaDialog";
 
 const keyOf = (task: TaskEntry) => task.prompts ?? (task.trial && task.id) ?? JSON.stringify(task);
 const isTrial = (task: TaskEntry) => task.trial !== null;
@@ -76,9 +77,11 @@ export function TaskChoice({ editor, catalogue }: { editor: Editor; catalogue: C
   };
   const EditDialog = editing?.choice
     ? ChoiceDialog
-    : editing?.miniwob == null
-      ? TaskDialog
-      : MiniwobDialog;
+    : editing?.webarena != null
+      ? WebarenaDialog
+      : editing?.miniwob == null
+        ? TaskDialog
+        : MiniwobDialog;
 
   return (
     <Section
@@ -104,6 +107,13 @@ export function TaskChoice({ editor, catalogue }: { editor: Editor; catalogue: C
             onClick={() => setEditing({ ...BLANK_TASK, miniwob: "" })}
           >
             MiniWoB++
+          </Button>
+          <Button
+            variant="quiet"
+            icon={Plus}
+            onClick={() => setEditing({ ...BLANK_TASK, webarena: "" })}
+          >
+            WebArena
           </Button>
         </>
       }
@@ -201,6 +211,15 @@ function describe(task: TaskEntry) {
   if (task.arena !== null) return { name: task.arena, kind: "arena", detail: "Not in the arena" };
   if (task.miniwob !== null) {
     return { name: task.miniwob, kind: "MiniWoB++", detail: "Scored by the page's own reward" };
+  }
+  if (task.webarena) {
+    const filters = [
+      task.sites.length > 0 ? `On ${task.sites.join(", ")}` : "On every site",
+      task.reduced && "the reduced set",
+      task.task_ids.length > 0 && `ids ${task.task_ids.join(", ")}`,
+    ];
+    const name = task.id ?? task.webarena.split(/[\\/]/).findLast(Boolean) ?? task.webarena;
+    return { name, kind: "WebArena", detail: filters.filter(Boolean).join("; ") };
   }
   return {
     name: task.id ?? task.goal ?? "Unnamed",

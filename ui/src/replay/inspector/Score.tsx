@@ -1,5 +1,7 @@
-import { Check, X } from "lucide-react";
-import type { Episode, ProgramOutput } from "../../bindings";
+import { Check, CircleSlash, X } from "lucide-react";
+import type { ReactNode } from "react";
+import type { CheckResult, Episode, ProgramOutput } from "../../bindings";
+import { Badge } from "../../components/Badge";
 import { fate, scoreWords } from "../../components/Outcome";
 import { count, dollars, duration } from "../../lib/format";
 import { EditFates, Trial } from "./Trial";
@@ -39,15 +41,8 @@ export function Score({ episode }: { episode: Episode }) {
         />
       )}
       {episode.checks.length === 0 && <p className="muted">No check was run.</p>}
-      {episode.checks.map(({ kind, expected, actual, passed }, index) => (
-        <div key={index} className="replay-check">
-          {passed ? (
-            <Check role="img" aria-label="Passed" />
-          ) : (
-            <X className="replay-error" role="img" aria-label="Failed" />
-          )}
-          <Facts facts={{ [`Expected ${kind}`]: expected, Found: actual || "nothing" }} />
-        </div>
+      {episode.checks.map((check, index) => (
+        <CheckRow key={index} check={check} />
       ))}
       {episode.choice && <Trial trial={episode.choice} />}
       {episode.edits.length > 0 && <EditFates edits={episode.edits} />}
@@ -57,7 +52,44 @@ export function Score({ episode }: { episode: Episode }) {
   );
 }
 
-function Facts({ facts }: { facts: Record<string, string | false | null | undefined> }) {
+/** What WebArena's evaluators read. */
+const SUBJECTS: Record<string, string> = {
+  string_match: "answer",
+  url_match: "url",
+  program_html: "page",
+};
+
+function CheckRow({ check }: { check: CheckResult }) {
+  const { kind, expected, actual, passed, reason, error, strict, judge } = check;
+  // A page's own line breaks would push the next check out of sight.
+  const found = kind === "program_html" ? actual.replace(/\s+/g, " ") : actual;
+  const facts = {
+    [`Expected ${SUBJECTS[kind] ?? kind}`]: expected,
+    "Not run": error,
+    [strict === false ? "Stricter rule" : "Why"]: strict === false ? `fails: ${reason}` : reason,
+    Judge: judge && (
+      <>
+        <Badge title="A model grades this check, and can be wrong">model-judged</Badge>{" "}
+        {[judge.model, judge.usage?.tokens_in && cost(judge.usage)].filter(Boolean).join(", ")}
+      </>
+    ),
+    Found: found || (!error && "nothing"),
+  };
+  return (
+    <div className="replay-check">
+      {error ? (
+        <CircleSlash className="replay-unrun" role="img" aria-label="Not run" />
+      ) : passed ? (
+        <Check role="img" aria-label="Passed" />
+      ) : (
+        <X className="replay-error" role="img" aria-label="Failed" />
+      )}
+      <Facts facts={facts} />
+    </div>
+  );
+}
+
+function Facts({ facts }: { facts: Record<string, ReactNode> }) {
   return (
     <dl className="grow">
       {Object.entries(facts).map(
