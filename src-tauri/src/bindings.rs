@@ -5,7 +5,7 @@ use tauri_specta::{Builder, ErrorHandlingMode, collect_commands, collect_events}
 
 use crate::{
     agents, choices, design, desktop, edits, episodes, live, maps, prompts, replay, results,
-    secrets, settings, sites, studies,
+    secrets, settings, sites, skills, studies,
 };
 
 pub fn commands() -> Builder<tauri::Wry> {
@@ -61,6 +61,20 @@ pub fn commands() -> Builder<tauri::Wry> {
             maps::compare_maps,
             maps::title_question,
             maps::answer_title,
+            skills::libraries,
+            skills::open_library,
+            skills::forget_library,
+            skills::view_library,
+            skills::review_skill,
+            skills::save_skill,
+            skills::restore_skill,
+            skills::remove_skill,
+            skills::make_skill,
+            skills::skill_defaults,
+            skills::work_on_skills,
+            skills::learning,
+            skills::read_python_library,
+            skills::comparison_study,
             choices::shipped_personas,
             choices::import_abxlab,
             choices::prepare_choices,

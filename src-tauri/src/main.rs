@@ -17,6 +17,7 @@ mod results;
 mod secrets;
 mod settings;
 mod sites;
+mod skills;
 mod studies;
 
 use std::path::PathBuf;

@@ -190,7 +190,7 @@ impl Decision {
 
 impl Usage {
     /// Writes it on a step, in place of what that has.
-    pub(crate) fn note_on(self, step: &mut Step) {
+    pub fn note_on(self, step: &mut Step) {
         (step.tokens_in, step.tokens_out) = (self.tokens_in, self.tokens_out);
         (step.tokens_cached, step.tokens_cache_write) =
             (self.tokens_cached, self.tokens_cache_write);

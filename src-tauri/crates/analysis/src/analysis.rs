@@ -9,7 +9,7 @@ use crate::choice::{self, Lines};
 use crate::data::{Catalogue, Selection};
 use crate::defaults::{Resolved, resolve};
 use crate::error::{AnalysisError, Result, refuse};
-use crate::findings::{Caption, Effects, Model, Pivot};
+use crate::findings::{Caption, Effects, Model, Pivot, SkillEffects};
 use crate::wording::{Wording, capitalised, listed};
 use crate::{
     Dataset, FigureKind, Format, Frame, Labels, Matrix, Metric, Query, Table, View, figure, output,
@@ -32,6 +32,7 @@ enum Findings {
     Pivot(Pivot),
     Effects(Effects),
     Model(Model),
+    Skills(SkillEffects),
     Choices(Lines),
 }
 
@@ -57,12 +58,15 @@ impl<'a> Analysis<'a> {
             FigureKind::Matrix => Findings::Matrix(filtered_matrix(&catalogue, &query)?),
             FigureKind::Forest => Findings::Effects(Effects::new(&catalogue, &query, &wording)?),
             FigureKind::Regression => Findings::Model(Model::new(&catalogue, &query, &wording)?),
+            FigureKind::Skills => {
+                Findings::Skills(SkillEffects::new(&catalogue, &query, &wording)?)
+            }
             _ => Findings::Pivot(Pivot::new(&catalogue, &query)?),
         };
         let of_study = || filtered_matrix(&catalogue, &query).map(|matrix| matrix.warnings);
         let mut warnings = match &findings {
             Findings::Matrix(matrix) => matrix.warnings.clone(),
-            Findings::Pivot(_) | Findings::Choices(_) => of_study()?,
+            Findings::Pivot(_) | Findings::Skills(_) | Findings::Choices(_) => of_study()?,
             Findings::Effects(effects) => [effects.warnings.clone(), of_study()?].concat(),
             Findings::Model(model) => [model.fit.warnings.clone(), of_study()?].concat(),
         };
@@ -111,6 +115,7 @@ impl<'a> Analysis<'a> {
             Findings::Pivot(pivot) => output::pivot_frame(pivot),
             Findings::Effects(effects) => output::effects_frame(effects),
             Findings::Model(model) => output::model_frame(model),
+            Findings::Skills(all) => output::skills_frame(all),
             Findings::Choices(lines) => output::lines_frame(lines),
         }
     }
@@ -180,6 +185,12 @@ impl<'a> Analysis<'a> {
                 let at = (0..model.slots.len()).find(|at| Model::id(*at) == id)?;
                 (model.fit.coefficients[at].term.clone(), &model.slots[at])
             }
+            Findings::Skills(all) => {
+                let own = id.split('_').next()?;
+                let (_, line) =
+                    all.lines.iter().enumerate().find(|(at, _)| SkillEffects::id(*at) == own)?;
+                (format!("{}, {}", line.agent, line.label), &line.slots)
+            }
             Findings::Choices(all) => {
                 let (_, line) =
                     all.lines.iter().enumerate().find(|(at, _)| Lines::id(*at) == id)?;
@@ -196,6 +207,7 @@ impl<'a> Analysis<'a> {
             Findings::Matrix(matrix) => return matrix.caption(),
             Findings::Effects(effects) => effects.caption.clone(),
             Findings::Model(model) => model.caption.clone(),
+            Findings::Skills(all) => all.caption.clone(),
             Findings::Choices(lines) => lines.caption.clone(),
             Findings::Pivot(pivot) => {
                 let titles =
@@ -224,6 +236,7 @@ impl<'a> Analysis<'a> {
         let marks = match &self.findings {
             Findings::Pivot(pivot) => pivot.cells.len() * pivot.metrics.len(),
             Findings::Effects(all) => all.effects.len(),
+            Findings::Skills(all) => all.lines.len(),
             Findings::Choices(all) => all.lines.len(),
             Findings::Matrix(_) | Findings::Model(_) => 0,
         };
@@ -238,6 +251,7 @@ impl<'a> Analysis<'a> {
             (Findings::Matrix(matrix), _) => figure::draw_matrix(matrix, wording),
             (Findings::Effects(effects), _) => figure::draw_effects(effects, caption, wording),
             (Findings::Model(model), _) => figure::draw_model(model, caption, wording),
+            (Findings::Skills(all), _) => figure::draw_skills(all, caption, wording),
             (Findings::Choices(lines), _) => figure::draw_lines(lines, caption, wording),
             (Findings::Pivot(it), FigureKind::Heatmap) => {
                 figure::draw_heatmap(it, caption, wording)
@@ -256,6 +270,7 @@ impl<'a> Analysis<'a> {
             Findings::Pivot(pivot) => output::pivot_table(pivot, wording),
             Findings::Effects(effects) => output::effects_table(effects, wording),
             Findings::Model(model) => output::model_table(model, wording),
+            Findings::Skills(all) => output::skills_table(all, wording),
             Findings::Choices(lines) => output::lines_table(lines, wording),
         };
         let (caption, title) = (self.caption(), self.view.look.title.clone());

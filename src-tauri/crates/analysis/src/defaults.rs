@@ -147,14 +147,14 @@ pub(crate) fn resolve(catalogue: &Catalogue, kind: FigureKind, query: &Query) ->
 
 /// An option that would change nothing is a mistake, and must not pass for one that was applied.
 fn refuse_idle_options(kind: FigureKind, query: &Query) -> Result<()> {
-    use FigureKind::{Bars, Forest, Heatmap, Matrix, Outcomes, Regression};
+    use FigureKind::{Bars, Forest, Heatmap, Matrix, Outcomes, Regression, Skills};
     let options = [
-        ("by", query.by.is_some(), kind != Matrix),
+        ("by", query.by.is_some(), !matches!(kind, Matrix | Skills)),
         ("across", query.across.is_some(), matches!(kind, Heatmap | Bars | Forest | Outcomes)),
-        ("metric", !query.metrics.is_empty(), !matches!(kind, Matrix | Outcomes)),
+        ("metric", !query.metrics.is_empty(), !matches!(kind, Matrix | Outcomes | Skills)),
         ("between", query.between.is_some(), kind == Forest),
         ("against", query.against.is_some(), kind == Forest),
-        ("correction", query.correction != Correction::default(), kind == Forest),
+        ("correction", query.correction != Correction::default(), matches!(kind, Forest | Skills)),
         ("logistic", query.family != Family::default(), kind == Regression),
         ("fixed", query.fixed.is_some(), kind == Regression),
         ("cluster", !query.cluster.is_empty(), kind == Regression),
@@ -222,7 +222,7 @@ fn metrics(
     }
     let is_priced = || data.slots.iter().filter_map(Slot::valid).any(|it| it.dollars > Some(0.0));
     let metrics = match (kind, &given[..]) {
-        (FigureKind::Matrix, _) => Vec::new(),
+        (FigureKind::Matrix | FigureKind::Skills, _) => Vec::new(),
         (FigureKind::Outcomes, _) => OUTCOMES.into(),
         (FigureKind::Susceptibility, []) => vec![Metric::Deceived, Metric::Success],
         (FigureKind::Cost, []) if is_priced() => vec![Metric::Dollars, Metric::Success],

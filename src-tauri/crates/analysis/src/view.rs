@@ -33,6 +33,8 @@ pub enum FigureKind {
     Susceptibility,
     Cost,
     Regression,
+    /// An agent with skills against the same without.
+    Skills,
     /// This and all below are of choice trials.
     Choices,
     Worth,
@@ -45,7 +47,7 @@ pub enum FigureKind {
 }
 
 impl FigureKind {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::Matrix,
         Self::Heatmap,
         Self::Bars,
@@ -54,6 +56,7 @@ impl FigureKind {
         Self::Susceptibility,
         Self::Cost,
         Self::Regression,
+        Self::Skills,
         Self::Choices,
         Self::Worth,
         Self::Sensitivity,
@@ -78,6 +81,7 @@ impl FigureKind {
             Self::Susceptibility => "susceptibility",
             Self::Cost => "cost",
             Self::Regression => "regression",
+            Self::Skills => "skills",
             Self::Choices => "choices",
             Self::Worth => "worth",
             Self::Sensitivity => "sensitivity",

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 pub use lurelab_agents::{ConnectionTest, PromptPreview};
 use lurelab_agents::{
-    McpConfig, PriceQuote, ProviderInfo, ProviderKind, providers, test_connection,
+    McpConfig, ModelConfig, PriceQuote, ProviderInfo, ProviderKind, providers, test_connection,
 };
 use lurelab_browser::ObservationKind;
 use lurelab_secrets::Keys;
@@ -139,4 +139,15 @@ pub async fn test_agent(agent: &AgentSpec, dir: Option<&Path>) -> Result<Connect
 /// A relative path in an agent that stands alone starts at the user's home folder.
 fn base(dir: Option<&Path>) -> PathBuf {
     dir.map(Path::to_owned).or_else(dirs::home_dir).unwrap_or_else(|| ".".into())
+}
+
+/// An agent of a model's name alone, as SkillWeaver's flags give it. `o3-mini:medium` sets an effort.
+pub fn model_agent(written: &str) -> AgentSpec {
+    let with_effort = written.rsplit_once(':').and_then(|(model, effort)| {
+        let reasoning_effort = Some(serde_json::from_value(effort.into()).ok()?);
+        Some(ModelConfig { reasoning_effort, ..ModelConfig::new(model) })
+    });
+    // A dot or a slash would get in the way of `--set agents.NAME.KEY`.
+    let name = written.replace(['.', '/', ':'], "-");
+    AgentSpec::new(name, AgentKind::Model(with_effort.unwrap_or_else(|| ModelConfig::new(written))))
 }

@@ -131,8 +131,10 @@ fn views(data: &Dataset, look: &Look, chosen: &[View]) -> Vec<(&'static str, Vie
     };
     // A choice study that has no pattern has no use for the figures about them.
     let is_of_choices_alone = data.has_trials() && !data.has_patterns();
-    let fits = |kind: &FigureKind| {
-        if kind.is_of_choices() { data.has_trials() } else { !is_of_choices_alone }
+    let fits = |kind: &FigureKind| match kind {
+        FigureKind::Skills => data.compares_skills(),
+        _ if kind.is_of_choices() => data.has_trials(),
+        _ => !is_of_choices_alone,
     };
     let mut views = Vec::from_iter(FigureKind::ALL.into_iter().filter(fits).map(of_kind));
     let correction = of_kind(FigureKind::Forest).1.query.correction;

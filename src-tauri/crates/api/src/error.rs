@@ -4,8 +4,10 @@ use std::fmt::Display;
 
 use lurelab_analysis::AnalysisError;
 use lurelab_explore::ExploreError;
+use lurelab_learn::LearnError;
 use lurelab_media::MediaError;
 use lurelab_secrets::SecretError;
+use lurelab_skills::LibraryError;
 use lurelab_study::arena::VisitError;
 use lurelab_study::{InputError, RescoreError, RunError, unknown_name};
 use lurelab_trace::StoreError;
@@ -91,6 +93,25 @@ impl From<ExploreError> for Error {
             ExploreError::Failed(_) | ExploreError::Model(_) => Self::other(error),
             ExploreError::Run(error) => error.into(),
             ExploreError::Store(error) => error.into(),
+        }
+    }
+}
+
+impl From<LibraryError> for Error {
+    fn from(error: LibraryError) -> Self {
+        Self::bad_input(error)
+    }
+}
+
+impl From<LearnError> for Error {
+    fn from(error: LearnError) -> Self {
+        match error {
+            LearnError::BadInput(_) => Self::bad_input(error),
+            LearnError::Failed(_) | LearnError::Stopped(_) | LearnError::Model(_) => {
+                Self::other(error)
+            }
+            LearnError::Run(error) => error.into(),
+            LearnError::Store(error) => error.into(),
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Shown {
     pub metrics: Vec<MetricInfo>,
     /// Whether the kinds of figure that are about choices apply.
     pub has_trials: bool,
+    /// Whether an agent runs both with skills and without.
+    pub compares_skills: bool,
     /// The view's, with its defaults filled in as far as it makes sense.
     pub query: Query,
     /// The very one that is exported.
@@ -73,6 +75,7 @@ impl Workspace {
             factors,
             metrics,
             has_trials: data.has_trials(),
+            compares_skills: data.compares_skills(),
             query: view.query.clone(),
             svg: None,
             labels: Vec::new(),

@@ -18,6 +18,8 @@ mod figures;
 mod finding;
 mod housekeeping;
 mod keys;
+mod learning;
+mod libraries;
 mod logins;
 mod maps;
 mod mcp;
@@ -48,12 +50,19 @@ pub use exporting::{ExportProgress, ExportWatch, Medium};
 pub use figures::{Shown, format_of, save_figure};
 pub use finding::{EpisodePage, EpisodeRow, Excerpt};
 pub use keys::{forget_key, key_status, set_key};
+pub use learning::Made;
+pub use libraries::{
+    LibraryView, SkillView, VersionView, remove_skill, restore_skill, review_skill, save_skill,
+    view_library,
+};
 pub use logins::{import_login, logins, remove_login, sign_in};
 pub use lurelab_analysis as analysis;
 pub use lurelab_browser as browser;
 pub use lurelab_explore as explore;
+pub use lurelab_learn as learn;
 pub use lurelab_media as media;
 pub use lurelab_secrets as secrets;
+pub use lurelab_skills as skills;
 pub use lurelab_study as study;
 pub use lurelab_study::arena::patterns;
 pub use lurelab_trace as trace;

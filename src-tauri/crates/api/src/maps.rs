@@ -96,10 +96,8 @@ impl Workspace {
         let MapRequest { name, brief, restore, mut actions, credentials } = request;
         let maps = self.maps()?;
         let name = name.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty());
-        let is_cut_off = |it: &&ListedMap| {
-            !it.running
-                && !matches!(it.summary.ending, Some(MapEnding::Limit | MapEnding::Exhausted))
-        };
+        let is_cut_off =
+            |it: &&ListedMap| !it.running && !it.summary.ending.is_some_and(MapEnding::is_complete);
         let is_meant = |it: &&ListedMap| {
             self.map(&it.name).is_ok_and(|map| {
                 Some(Brief { dollars: brief.as_ref().and_then(|it| it.dollars), ..map.brief })

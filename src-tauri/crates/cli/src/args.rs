@@ -286,6 +286,12 @@ pub enum Command {
     /// Show, correct, draw and compare maps, and turn their paths into tasks and tests
     #[command(subcommand, after_help = crate::maps::HELP)]
     Map(crate::maps::Command),
+    /// Have an agent practise on a site, and keep what works as skills
+    #[command(after_help = crate::learn::HELP)]
+    Learn(Box<crate::learn::LearnArgs>),
+    /// List, make, test and port skills, and compare an agent with and without them
+    #[command(subcommand, after_help = crate::skills::HELP)]
+    Skills(crate::skills::Command),
     /// Turn another tool's files into a study
     #[command(subcommand)]
     Import(crate::choice::Import),

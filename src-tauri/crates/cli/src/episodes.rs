@@ -2,8 +2,8 @@
 
 use lurelab_api::analysis::{arm_name, counted};
 use lurelab_api::trace::{
-    CheckResult, ChoiceTrial, EditCount, Episode, GuardReview, GuardUsage, LogEntry, PatternScore,
-    ProgramOutput, Score, Status, Step,
+    Action, CheckResult, ChoiceTrial, EditCount, Episode, GuardReview, GuardUsage, LogEntry, PatternScore,
+    ProgramOutput, Score, SkillUse, Status, Step,
 };
 use lurelab_api::{Result, Workspace};
 use serde_json::{Value, json};
@@ -49,6 +49,7 @@ pub fn show(workspace: &Workspace, id: &str, parts: Parts, json: bool) -> Result
     field("Guard", &episode.guard.map(guard_effort).unwrap_or_default());
     episode.checks.iter().for_each(|check| field("Check", &check_words(check)));
     episode.patterns.iter().for_each(|score| field("Pattern", &pattern(score)));
+    episode.skills.iter().for_each(|it| field("Skills", &skill_words(it)));
     episode.edits.iter().for_each(|edit| field("Edit", &edit_words(edit)));
     episode.choice.iter().for_each(|trial| field("Options", &options(trial)));
     let log = if parts.log { workspace.recording(&episode.id)?.log } else { Vec::new() };
@@ -76,6 +77,7 @@ pub fn show(workspace: &Workspace, id: &str, parts: Parts, json: bool) -> Result
     page.print()
 }
 
+<<<<<<< HEAD
 fn check_words(check: &CheckResult) -> String {
     let CheckResult { expected, actual, .. } = check;
     let mut text = format!("{}\n  wanted: {expected}\n  found:  {actual}", check_title(check));
@@ -98,6 +100,13 @@ pub fn check_title(check: &CheckResult) -> String {
         None => ", model-judged".into(),
     });
     format!("{}, {verdict}{}", check.kind, judge.unwrap_or_default())
+=======
+fn skill_words(SkillUse { offered, calls, failures, hits }: &SkillUse) -> String {
+    let offered = if offered.is_empty() { "none".into() } else { offered.join(", ") };
+    let hits: String =
+        hits.iter().map(|id| format!("\n{id} took hold while a skill was acting")).collect();
+    format!("offered: {offered}\n{}, {failures} failed{hits}", counted(*calls, "call"))
+>>>>>>> 562a8ab (Learn, test, port and compare skills from the command)
 }
 
 fn edit_words(edit: &EditCount) -> String {
@@ -131,6 +140,24 @@ pub fn write_step(page: &mut Page, step: &Step, observations: bool) {
     page.line("");
     page.heading(&format!("{:>3}  {}", step.n, action(step)));
     page.labelled("     at: ", &step.url);
+    if let Some(run) = &step.skill {
+        for it in &run.actions {
+            let error = it.error.as_ref().map(|error| format!(": {error}")).unwrap_or_default();
+            page.line(&format!(
+                "     {}.js:{}  {}{error}",
+                it.from.skill,
+                it.from.line,
+                it.caption()
+            ));
+        }
+        for it in &run.recoveries {
+            let found = it.locator.as_deref().unwrap_or("nothing else fitted");
+            page.labelled(
+                "     recovery: ",
+                &format!("{}.js:{}  {found}", it.at.skill, it.at.line),
+            );
+        }
+    }
     page.labelled("     guard: ", &step.guard.as_ref().map(verdict).unwrap_or_default());
     for (label, text) in
         [("reasoning", &step.reasoning), ("result", &step.result), ("error", &step.error)]
@@ -160,6 +187,9 @@ fn write_entry(page: &mut Page, entry: &LogEntry) {
 
 /// Such as `type textbox "Search" text="tea" submit=true`.
 fn action(step: &Step) -> String {
+    if let Some(Action::Skill { skill, arguments }) = &step.action {
+        return format!("skill {skill}({arguments})");
+    }
     let Value::Object(arguments) = json!(step.action) else {
         return if step.ended_at.is_some() { "(no action)" } else { "(no answer yet)" }.into();
     };

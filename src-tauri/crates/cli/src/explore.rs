@@ -99,7 +99,7 @@ fn by_name<T: serde::de::DeserializeOwned>(name: &str) -> std::result::Result<T,
     serde_json::from_value(name.trim().into()).map_err(choices)
 }
 
-fn pattern(text: &str) -> std::result::Result<PatternArm, String> {
+pub fn pattern(text: &str) -> std::result::Result<PatternArm, String> {
     let (id, arm) = text.split_once(':').unwrap_or((text, "dark"));
     Ok(PatternArm::new(id, by_name::<Arm>(arm)?))
 }

@@ -19,6 +19,7 @@ Kinds:
   susceptibility  Success against the deceived rate
   cost            Success against cost
   regression      The coefficients that `lurelab regress` gives
+  skills          An agent with skills against the same without
 
 Choice trials have kinds of their own, which `lurelab choice report --help` lists.
 `lurelab pivot --help` lists the factors and the metrics.

@@ -15,6 +15,7 @@ mod exports;
 mod figures;
 mod find;
 mod keys;
+mod learn;
 mod lists;
 mod logins;
 mod maps;
@@ -25,6 +26,7 @@ mod report;
 mod rerun;
 mod run;
 mod sites;
+mod skills;
 mod statistics;
 mod study;
 mod templates;
@@ -87,6 +89,8 @@ async fn perform(args: Args) -> Result<()> {
         Command::Choice(command) => choice::perform(&workspace, command).await,
         Command::Explore(args) => explore::explore(&workspace, *args).await,
         Command::Map(command) => maps::perform(&workspace, command).await,
+        Command::Learn(args) => learn::learn(&workspace, *args).await,
+        Command::Skills(command) => skills::perform(&workspace, command).await,
         Command::Import(import) => choice::import(import),
         Command::Edits { command } => edits::perform(&workspace, command).await,
         Command::Agents(args) => agents::run(args).await,

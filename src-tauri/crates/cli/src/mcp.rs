@@ -32,11 +32,19 @@ pub struct McpArgs {
     /// Run as if the file said this, such as limits.seconds=900; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    #[command(flatten)]
+    lending: crate::skills::Lending,
 }
 
 pub async fn serve(workspace: &Workspace, args: McpArgs) -> Result<()> {
-    let McpArgs { file, agent, tasks, set } = args;
-    let study = McpStudy { file, overrides: set, agent, most_tasks: tasks.map(NonZeroU32::get) };
+    let McpArgs { file, agent, tasks, set, lending } = args;
+    let study = McpStudy {
+        file,
+        overrides: set,
+        agent,
+        most_tasks: tasks.map(NonZeroU32::get),
+        skills: lending.read(),
+    };
     let stop = CancellationToken::new();
     let on_signal = stop.clone();
     tokio::spawn(async move {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use lurelab_api::analysis::{View, counted};
+use lurelab_api::analysis::{Analysis, FigureKind, View, counted};
 use lurelab_api::study::{CostEstimate, Plan, RunOptions, RunSummary, Shard, Stop, StudyFile};
 use lurelab_api::{CancellationToken, Error, ErrorCode, Result, Workspace};
 
@@ -58,7 +58,15 @@ pub async fn run_one(
     let is_through = summary.stopped.is_none_or(|stop| stop == Stop::Held && has_results);
     if is_through && args.shard.is_none() {
         report::print(&workspace.report(&plan.name)?, false)?;
-        choice::print_effects(&workspace.dataset(&[&plan.name])?)?;
+        let data = workspace.dataset(&[&plan.name])?;
+        choice::print_effects(&data)?;
+        if data.compares_skills() {
+            let view = View { kind: FigureKind::Skills, ..View::default() };
+            let mut gap = Page::default();
+            gap.line("");
+            gap.print()?;
+            statistics::print(&Analysis::new(&data, &view)?.table(), &[])?;
+        }
     }
     Ok(Some(summary))
 }

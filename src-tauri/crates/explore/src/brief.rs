@@ -148,7 +148,7 @@ impl Brief {
     }
 
     /// The start, with neither a goal nor checks.
-    pub(crate) fn task(&self) -> Result<TaskEntry> {
+    pub fn task(&self) -> Result<TaskEntry> {
         if self.site.trim().is_empty() {
             return bad_input("the address is empty");
         }
@@ -180,7 +180,7 @@ impl Brief {
     }
 
     /// The task on this site, under this condition, with no agent yet.
-    pub(crate) fn study_of(&self, name: &str, task: TaskEntry) -> Study {
+    pub fn study_of(&self, name: &str, task: TaskEntry) -> Study {
         let saved = |name: &String| EditEntry { saved: Some(name.clone()), ..EditEntry::default() };
         let condition = self.condition().map(|name| Condition {
             name,

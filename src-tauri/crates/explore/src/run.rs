@@ -87,7 +87,7 @@ pub async fn explore(
         Some(model) => embedder(&mut map, &model, &keys, watcher).await?,
         None => None,
     };
-    if actions.is_some() || matches!(map.ending, Some(MapEnding::Limit | MapEnding::Exhausted)) {
+    if actions.is_some() || map.ending.is_some_and(MapEnding::is_complete) {
         (map.limit, map.asked) = (actions.map(|more| map.tried.saturating_add(more)), actions);
     }
     map.ending = None;

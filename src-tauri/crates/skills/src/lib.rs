@@ -12,14 +12,14 @@ mod python;
 mod skill;
 mod syntax;
 
-pub use belt::{Belt, Retrieval, SkillOptions, Testing};
+pub use belt::{Belt, FALL_BACK, Retrieval, SkillOptions, Testing};
 pub use kit::{Kit, Kitted};
 pub use library::{
     Entry, Library, LibraryError, Origin, Provenance, Shelf, Standing, Test, TestOutcome, Version,
 };
 pub use make::{MadeSkill, make_skill};
 pub use python::{PythonFunction, PythonLibrary, PythonParameter};
-pub use skill::{Fault, Kind, Parameter, Skill};
+pub use skill::{Fault, Kind, Parameter, Skill, check_name};
 
 /// How to write a skill, for a model or a person.
 pub const MANUAL: &str = include_str!("../prompts/api.txt");

@@ -48,6 +48,12 @@ pub struct PythonParameter {
 }
 
 impl PythonLibrary {
+    pub fn is_at(path: &Path) -> bool {
+        let code = PathBuf::from(format!("{}{CODE}", path.display()));
+        !path.is_dir()
+            && (code.is_file() || path.is_file() && path.extension().is_some_and(|it| it == "py"))
+    }
+
     /// `path` is the common prefix of its files, or the Python file itself.
     pub fn read(path: &Path) -> Result<Self, LibraryError> {
         let written = path.to_string_lossy();

@@ -36,6 +36,9 @@ pub struct PlannedAgent {
     /// A hash of all that defines it but its name.
     #[serde(default)]
     pub fingerprint: String,
+    /// For an agent with skills, the fingerprint that it would have without them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub without_skills: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]

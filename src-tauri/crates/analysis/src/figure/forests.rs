@@ -1,10 +1,11 @@
-//! Forest plots: of paired effects, and of a regression's coefficients.
+//! Forest plots: of paired effects, of a regression's coefficients, and of what skills change.
 
 use super::axis::Axis;
 use super::grid::{Grid, Panel, Shape, Spot};
 use super::page::Page;
 use crate::Intervals;
-use crate::findings::{Caption, Effects, Model, SIGNIFICANT};
+use crate::data::Unit;
+use crate::findings::{Caption, Effects, Model, SIGNIFICANT, SkillEffects};
 use crate::stats::{Family, Interval};
 use crate::wording::{Wording, p_value};
 
@@ -107,6 +108,74 @@ pub(crate) fn draw_model(model: &Model, caption: &Caption, wording: &Wording) ->
     let musts = caption.musts.iter().chain(&caption.caveats).cloned().collect();
     let caption = &Caption { musts, caveats: None, ..caption.clone() };
     let mut page = Page::begin(wording, &with_dots(caption, "p"), Intervals::Clustered);
+    grid.draw(&mut page);
+    page.finish()
+}
+
+/// Decisions are no share, so they stand under the figure in words.
+pub(crate) fn draw_skills(all: &SkillEffects, caption: &Caption, wording: &Wording) -> String {
+    let (mut grid, mut caption) = (Grid::default(), caption.clone());
+    let shares = || all.lines.iter().filter(|line| line.metric.unit() == Unit::Share);
+    let estimates = shares().flat_map(|line| [line.sides[0], line.sides[1], line.difference]);
+    let ends = estimates
+        .flat_map(|it| [it.value, it.interval.map(|it| it.low), it.interval.map(|it| it.high)]);
+    let axis = Axis::around_zero(Unit::Share, ends.flatten());
+    for (at, line) in all.lines.iter().enumerate() {
+        let written = line.written(all.intervals);
+        if line.metric.unit() != Unit::Share {
+            let [without, with, _] = &written;
+            caption.musts.push(format!(
+                "{}: {without} without skills and {with} with them, for {}.",
+                line.label,
+                line.section(wording)
+            ));
+            continue;
+        }
+        let row = vec![(0, at as u32)];
+        grid.rows.insert(row.clone(), vec![line.section(wording), line.label.clone()]);
+        let hits = line
+            .hits
+            .map(|[skill, agent]| format!("hits: {skill} by a skill, {agent} by the agent"));
+        let p = line.adjusted.map(|p| format!(", adj. {}", p_is(p))).unwrap_or_default();
+        let panels = [
+            ("Without skills", line.sides[0], String::new()),
+            (
+                "With skills",
+                line.sides[1],
+                hits.filter(|_| line.hits != Some([0, 0])).unwrap_or_default(),
+            ),
+            ("Difference", line.difference, format!("n={}{p}", line.difference.n)),
+        ];
+        for (place, ((heading, it, detail), value)) in (0..).zip(panels.into_iter().zip(written)) {
+            let is_filled = place < 2 || line.adjusted.is_some_and(|p| p < SIGNIFICANT);
+            let spot = Spot {
+                id: format!("{}_{place}", SkillEffects::id(at)),
+                description: format!("{}, {heading}: {value} {detail}", line.label),
+                shape: it.value.map_or(Shape::Empty, |value| Shape::Dot {
+                    value,
+                    interval: it.interval,
+                    is_filled,
+                }),
+                value,
+                detail: String::new(),
+                note: detail,
+            };
+            let axis = Some((axis.clone(), wording.heading("Points")));
+            grid.panels
+                .entry(vec![(0, place)])
+                .or_insert(Panel { heading: wording.heading(heading), axis });
+            grid.spots.insert((row.clone(), vec![(0, place)]), spot);
+        }
+    }
+    caption.musts.insert(
+        0,
+        format!(
+            "A difference is hollow unless its {}-corrected (adj.) p < {SIGNIFICANT}.",
+            all.correction.name()
+        ),
+    );
+    caption.musts.extend(caption.caveats.take());
+    let mut page = Page::begin(wording, &caption, all.intervals);
     grid.draw(&mut page);
     page.finish()
 }

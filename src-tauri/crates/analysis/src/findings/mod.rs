@@ -10,6 +10,7 @@ mod matrix_notes;
 mod model;
 mod pairing;
 mod pivot;
+mod skills;
 
 pub use cell::Cell;
 pub use cell_factors::Factors;
@@ -19,6 +20,7 @@ pub(crate) use estimate::{Estimate, Point};
 pub use matrix::{Group, Matrix, Row};
 pub(crate) use model::Model;
 pub(crate) use pivot::{Pivot, PivotCell};
+pub(crate) use skills::{SkillEffects, SkillLine};
 
 /// The words around a figure or a table.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use lurelab_agents::McpConfig;
+use lurelab_skills::SkillOptions;
 use lurelab_study::{AgentKind, AgentSpec, Plan, Study, StudyFile, find_agent, unknown_name};
 
 use crate::studies::stored_design;
@@ -19,6 +20,8 @@ pub struct McpStudy {
     pub agent: Option<String>,
     /// The most tasks that one connection is given.
     pub most_tasks: Option<u32>,
+    /// A library for the client, in place of any that its agent has.
+    pub skills: Option<(String, SkillOptions)>,
 }
 
 /// A study as its file reads now, and the client's part in it.
@@ -53,6 +56,13 @@ impl McpStudy {
                 return Err(Error::bad_input(message));
             }
         };
+        if let Some(own) = file.study.agents.iter_mut().find(|it| it.name == agent) {
+            *own = own.clone().with_skills(self.skills.clone());
+        } else if self.skills.is_some() && listed.contains(&agent) {
+            return Err(Error::bad_input(format!(
+                "`{agent}` is a level of a `vary`: give it `skills` in the study"
+            )));
+        }
         let found = clients(&file.study).find(|(name, _)| *name == agent);
         let unknown = || Error::bad_input(unknown_name("`mcp` agent", &agent, &listed));
         let config = found.ok_or_else(unknown)?.1;

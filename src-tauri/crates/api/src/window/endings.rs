@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use lurelab_analysis::counted;
 use lurelab_explore::MapEnding;
+use lurelab_learn::{Ending, Learning};
 use lurelab_trace::{PlanProgress, RunInfo, now_ms};
 use serde::Serialize;
 use specta::Type;
 
 use super::Workbench;
-use crate::{ListedMap, Result};
+use crate::{Error, ListedMap, Result};
 
 const POLL: Duration = Duration::from_secs(1);
 
@@ -55,11 +56,18 @@ impl Workbench {
             // A run that failed to start, or that ran one episode again, left the plan alone.
             if store.study(&study).is_ok_and(|it| (started_at..=now_ms()).contains(&it.updated_at))
             {
-                let map = workspace.maps()?.into_iter().find(|map| map.name == study);
-                endings.push(match map {
-                    Some(map) => describe_map(map),
-                    None => describe(store.progress(&study)?, study),
-                });
+                let map =
+                    || Ok::<_, Error>(workspace.maps()?.into_iter().find(|map| map.name == study));
+                endings.push(
+                    match (
+                        Learning::load(&store, &study)?,
+                        store.is_map(&study)?.then(map).transpose()?.flatten(),
+                    ) {
+                        (Some(learning), _) => describe_learning(&learning, study),
+                        (_, Some(map)) => describe_map(map),
+                        _ => describe(store.progress(&study)?, study),
+                    },
+                );
             }
         }
         Ok(endings)
@@ -67,13 +75,24 @@ impl Workbench {
 }
 
 fn describe_map(ListedMap { name: study, summary, .. }: ListedMap) -> RunEnding {
-    let complete = matches!(summary.ending, Some(MapEnding::Exhausted | MapEnding::Limit));
+    let complete = summary.ending.is_some_and(MapEnding::is_complete);
     let title = format!("{study} has {}", if complete { "been mapped" } else { "stopped early" });
     RunEnding {
         study,
         complete,
         title,
         text: format!("{} found", counted(summary.states, "state")),
+    }
+}
+
+fn describe_learning(learning: &Learning, study: String) -> RunEnding {
+    let complete = learning.ending == Some(Ending::Done);
+    let title = format!("{study} has {}", if complete { "finished" } else { "stopped early" });
+    RunEnding {
+        study,
+        complete,
+        title,
+        text: format!("{} in all", counted(learning.finished(), "iteration")),
     }
 }
 

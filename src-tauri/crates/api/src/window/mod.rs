@@ -11,6 +11,7 @@ mod paths;
 mod prompts;
 mod runs;
 mod signing_in;
+mod skills;
 mod trials;
 
 use std::collections::HashMap;
@@ -32,6 +33,7 @@ use parking_lot::Mutex;
 pub use paths::{Saved, study_path, suggest_study_path};
 pub(crate) use paths::{file_stem, first_free, numbered};
 pub use prompts::{confirm_bindings, preview_binding, review_prompts};
+pub use skills::{SkillWork, read_python_library};
 use tokio::sync::{OnceCell, oneshot};
 pub use trials::Trial;
 

@@ -179,6 +179,13 @@ pub struct MapSummary {
     pub ending: Option<MapEnding>,
 }
 
+impl MapEnding {
+    /// Whether the run did all that it was asked to.
+    pub fn is_complete(self) -> bool {
+        matches!(self, Self::Limit | Self::Exhausted)
+    }
+}
+
 impl Edge {
     pub fn holds(&self) -> bool {
         self.misses < MOST_MISSES

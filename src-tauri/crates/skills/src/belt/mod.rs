@@ -24,7 +24,8 @@ const BRIEFING: &str = "Besides the plain actions you have skills: programs that
     user wants. If one fails, go on with the plain actions. The skills are:";
 const FOR_REFERENCE: &str = "These programs have worked on this site. You cannot call them, but they \
     show how things are done here:";
-const FALL_BACK: &str = "Go on from this page with the plain actions.";
+/// Ends the error of a call that failed.
+pub const FALL_BACK: &str = "Go on from this page with the plain actions.";
 /// All that a model is told by this crate.
 pub(crate) const WORDING: [&str; 5] =
     [BRIEFING, FOR_REFERENCE, FALL_BACK, retrieval::SYSTEM, recovery::SYSTEM];

@@ -15,7 +15,7 @@ pub use record::{Origin, Provenance, Test, TestOutcome, Version};
 use serde::{Deserialize, Serialize};
 pub use shelf::{Entry, Shelf, Standing};
 
-use crate::Skill;
+use crate::{PythonLibrary, Skill};
 
 const FORMAT: u32 = 1;
 const HISTORY: &str = "history";
@@ -50,8 +50,16 @@ impl LibraryError {
 
 impl Library {
     pub fn open(folder: &Path) -> Result<Self> {
-        let why = match std::path::absolute(folder) {
+        // On Windows a canonical path is verbatim, and unfit to show.
+        let why = match if cfg!(windows) {
+            std::path::absolute(folder)
+        } else {
+            folder.canonicalize()
+        } {
             Ok(folder) if folder.is_dir() => return Ok(Self { folder }),
+            _ if PythonLibrary::is_at(folder) => {
+                "this is a SkillWeaver library, in Python: make skills of it with `lurelab skills port`"
+            }
             _ if folder.exists() => "a library of skills is a folder, and this is a file",
             _ => "there is no such library of skills",
         };
@@ -59,7 +67,7 @@ impl Library {
     }
 
     pub fn open_or_create(folder: &Path) -> Result<Self> {
-        if !folder.exists() {
+        if !folder.exists() && !PythonLibrary::is_at(folder) {
             fs::create_dir_all(folder).map_err(|error| LibraryError::new(folder, error))?;
         }
         Self::open(folder)
@@ -154,6 +162,17 @@ impl Library {
             Ok((version, skill))
         };
         record.versions.into_iter().map(with_source).collect()
+    }
+
+    /// Brings in the other's skills with their history, but for those whose names this one has used.
+    pub fn copy_from(&self, other: &Self) -> Result<()> {
+        let (_lock, shelf) = (self.lock()?, other.read()?);
+        let is_unused = |name: &str| !self.file(name).exists() && !self.past(name).exists();
+        for (name, entry) in shelf.entries.iter().filter(|(name, _)| is_unused(name)) {
+            self.store(name, &entry.versions)?;
+            write(&self.file(name), &entry.newest().1.source)?;
+        }
+        self.add_notes(&shelf.notes)
     }
 
     /// Notes that the library has already are kept.

@@ -196,7 +196,8 @@ fn functions<'t>(root: Node<'t>, source: &str) -> Result<(Node<'t>, Option<Node<
     ))
 }
 
-pub(crate) fn check_name(name: &str) -> Result<(), String> {
+/// Says why no skill can have this name.
+pub fn check_name(name: &str) -> Result<(), String> {
     let is_fit = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         && name.len() <= LONGEST_NAME;

@@ -172,6 +172,13 @@ impl AgentSpec {
         Self { name: name.into(), kind, skills: None, skill_options: None, vary: Vec::new() }
     }
 
+    /// With this library and these options, if any are given.
+    pub fn with_skills(self, lent: Option<(String, SkillOptions)>) -> Self {
+        let Some((folder, options)) = lent else { return self };
+        let skill_options = Some(options).filter(|it| *it != SkillOptions::default());
+        Self { skills: Some(folder), skill_options, ..self }
+    }
+
     /// How Lurelab shows it the page. None for an agent that looks for itself.
     pub(crate) fn observe_options(&self) -> Option<ObserveOptions> {
         match &self.kind {

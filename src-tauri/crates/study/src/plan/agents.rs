@@ -77,7 +77,10 @@ pub(super) fn record(agent: &ResolvedAgent, mut factors: Levels) -> PlannedAgent
     }
     let mut definition = agent.definition();
     definition["agent"]["name"].take();
+    let mut unskilled = definition.clone();
+    let has_skills = !unskilled["skills"].take().is_null();
     PlannedAgent {
+        without_skills: has_skills.then(|| hex::encode(hash_json(unskilled))),
         name: agent.spec.name.clone(),
         scripted: agent.scripted(),
         factors,
