@@ -2,11 +2,14 @@
 
 import argparse
 import asyncio
+import functools
+import operator
 import os
 import sys
-from typing import Any, TypedDict
+import types
+from typing import Any, Literal, TypedDict
 
-from lurelab_agent import answer, report, take_task
+from lurelab_agent import answer, call_skill, report, skills, take_task
 
 TASK = take_task()
 # browser-use reads these as it is imported.
@@ -26,7 +29,7 @@ from browser_use.browser.watchdogs.aboutblank_watchdog import AboutBlankWatchdog
 from browser_use.browser.watchdogs.popups_watchdog import PopupsWatchdog  # noqa: E402
 from browser_use.llm.exceptions import ModelOutputTruncatedError, ModelProviderError  # noqa: E402
 from browser_use.llm.messages import UserMessage  # noqa: E402
-from pydantic import ValidationError, create_model  # noqa: E402
+from pydantic import Field, ValidationError, create_model  # noqa: E402
 
 # For each prefix of a model's name: browser-use's class, and the usual variable of its key.
 PROVIDERS = {
@@ -91,6 +94,40 @@ def is_lasting(error: BaseException) -> bool:
     """A bad key, an empty account or an unknown model."""
     status = getattr(error, "status_code", None)
     return status in (401, 402, 403, 404) or "insufficient_quota" in str(error)
+
+
+def python_type(schema: dict[str, Any]) -> Any:
+    if "enum" in schema:
+        return Literal[tuple(schema["enum"])]
+    if "anyOf" in schema:
+        return functools.reduce(operator.or_, map(python_type, schema["anyOf"]))
+    if schema["type"] == "array":
+        return types.GenericAlias(list, python_type(schema["items"]))
+    return {"string": str, "number": float, "integer": int, "boolean": bool}[schema["type"]]
+
+
+def add_skill(tools: Any, skill: dict[str, Any]) -> None:
+    name, schema = skill["name"], skill["parameters"]
+    fields: dict[str, Any] = {}
+    for at, (parameter, own) in enumerate(schema["properties"].items()):
+        kind, about = python_type(own), own.get("description")
+        # Under an alias, since pydantic keeps names such as `schema` and `copy` to itself.
+        field = Field(alias=parameter, description=about)
+        optional = (kind | None, Field(None, alias=parameter, description=about))
+        fields[f"argument_{at}"] = (kind, field) if parameter in schema["required"] else optional
+
+    async def act(params: Any) -> Any:
+        arguments = params.model_dump(by_alias=True, exclude_none=True)
+        outcome = await asyncio.to_thread(call_skill, name, arguments)
+        told = f"{name}: {outcome['result']}"
+        return browser_use.ActionResult(
+            extracted_content=told, long_term_memory=told, error=outcome["error"]
+        )
+
+    # A skill must not take the place of one of browser-use's own actions, such as `search`.
+    act.__name__ = f"{name}_skill" if name in tools.registry.registry.actions else name
+    model = create_model(name, __config__={"populate_by_name": True}, **fields)
+    tools.action(skill["description"], param_model=model, terminates_sequence=True)(act)
 
 
 class Run:
@@ -183,10 +220,14 @@ class Run:
 
     async def play(self) -> int:
         self.leave_dialogs_to_the_model()
+        tools = browser_use.Tools()
+        for skill in skills():
+            add_skill(tools, skill)
         agent = browser_use.Agent(
             task=TASK.goal,
             llm=self.model,
             browser=self.browser,
+            tools=tools,
             extend_system_message=TASK.persona or None,
             available_file_paths=TASK.files,
             use_vision=not self.options.no_vision,

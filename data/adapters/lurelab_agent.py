@@ -3,7 +3,9 @@
 import json
 import os
 import tempfile
+import urllib.request
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,23 @@ def take_task() -> Task:
         viewport={"width": width, "height": height},
         step_limit=int(os.environ["LURELAB_STEP_LIMIT"]),
     )
+
+
+def skills() -> list[dict[str, Any]]:
+    """Each skill on offer, with its `name`, `description` and the JSON schema of `parameters`."""
+    return list(_ask_for_skill("", None)) if "LURELAB_SKILLS_URL" in os.environ else []
+
+
+def call_skill(name: str, arguments: dict[str, Any]) -> dict[str, str | None]:
+    """Have Lurelab run a skill on the current tab. Returns its `result` and its `error`."""
+    return dict(_ask_for_skill(f"/{name}", json.dumps(arguments).encode()))
+
+
+def _ask_for_skill(path: str, body: bytes | None) -> Any:
+    # The address is on loopback, where no proxy must come between.
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with opener.open(os.environ["LURELAB_SKILLS_URL"] + path, body) as reply:
+        return json.load(reply)
 
 
 def report(**fields: object) -> None:

@@ -26,6 +26,8 @@ prints each step it took and stops the server. Each run is a study of its own.
   --size SIZE      135M, 360M or 1.7B (the default; the smaller ones act at random)
   --set KEY=VALUE  change the study, as in lurelab run: --set limits.steps=8
   --explore N      map the example tea shop with N actions instead, and suggest tests
+  --learn N        learn skills on the example tea shop for N iterations instead
+  --library DIR    where those skills go, if not in the cache
   --workspace DIR  where the episodes go, if not the usual workspace
   --lurelab FILE   use this lurelab command instead of building it
   --yes            install system packages without asking`;
@@ -38,6 +40,8 @@ await main(async () => {
       size: { type: "string", default: "1.7B" },
       set: { type: "string", multiple: true, default: [] },
       explore: { type: "string" },
+      learn: { type: "string" },
+      library: { type: "string" },
       workspace: { type: "string" },
       lurelab: { type: "string" },
       yes: { type: "boolean", default: false },
@@ -83,6 +87,14 @@ await main(async () => {
     server.stop();
     run(lurelab("map", "show", name));
     return status;
+  }
+  if (options.learn !== undefined) {
+    const library = options.library ? fromUser(options.library) : join(cacheDir(), name);
+    const who = ["--agent", writeAgent(size, server.baseUrl), "--library", library];
+    const plan = ["-i", options.learn, "--schedule", "explore:1,test:1", "--max-steps", "4"];
+    const settings = ["limits.seconds=3600", ...options.set].flatMap((it) => ["--set", it]);
+    announce("Learning (on a processor alone, each call of the model takes minutes)");
+    return runToEnd(lurelab("learn", TEA_SHOP, ...who, ...plan, ...settings)).finally(server.stop);
   }
   const settings = [
     `agents.0.name=smollm2-${size}`,

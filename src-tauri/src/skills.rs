@@ -4,8 +4,8 @@ use std::path::Path;
 
 use lurelab_api::learn::{Brief, Learning};
 use lurelab_api::skills::{Fault, MANUAL, PythonLibrary, Skill};
-use lurelab_api::study::{AgentSpec, Study};
-use lurelab_api::window::{self, SkillWork};
+use lurelab_api::study::AgentSpec;
+use lurelab_api::window::{self, OpenedStudy, SkillWork};
 use lurelab_api::{LibraryView, Made, Result};
 
 use crate::Bench;
@@ -120,8 +120,11 @@ pub async fn read_python_library(bench: Bench<'_>, path: String) -> Result<Pytho
 
 #[tauri::command]
 #[specta::specta]
-pub async fn comparison_study(bench: Bench<'_>, folder: String, agent: AgentSpec) -> Result<Study> {
-    bench
-        .blocking(move |bench| bench.workspace().comparison_study(Path::new(&folder), agent, None))
-        .await
+pub async fn comparison_study(
+    bench: Bench<'_>,
+    folder: String,
+    agent: AgentSpec,
+    base: Option<String>,
+) -> Result<OpenedStudy> {
+    bench.blocking(move |bench| bench.comparison_study(&folder, agent, base.as_deref())).await
 }

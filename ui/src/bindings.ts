@@ -52,6 +52,21 @@ export const commands = {
 	compareMaps: (before: string, after: string) => __TAURI_INVOKE<MapComparison_Serialize>("compare_maps", { before, after }),
 	titleQuestion: (map: string) => __TAURI_INVOKE<TitleQuestion | null>("title_question", { map }),
 	answerTitle: (map: string, title: string) => __TAURI_INVOKE<void>("answer_title", { map, title }),
+	libraries: () => __TAURI_INVOKE<string[]>("libraries"),
+	openLibrary: (folder: string) => __TAURI_INVOKE<string>("open_library", { folder }),
+	forgetLibrary: (folder: string) => __TAURI_INVOKE<null>("forget_library", { folder }),
+	viewLibrary: (folder: string) => __TAURI_INVOKE<LibraryView_Serialize>("view_library", { folder }),
+	reviewSkill: (folder: string, source: string) => __TAURI_INVOKE<[Skill_Serialize | null, Fault[]]>("review_skill", { folder, source }),
+	saveSkill: (folder: string, source: string, replacing: string | null) => __TAURI_INVOKE<string>("save_skill", { folder, source, replacing }),
+	restoreSkill: (folder: string, name: string, version: number) => __TAURI_INVOKE<number>("restore_skill", { folder, name, version }),
+	removeSkill: (folder: string, name: string) => __TAURI_INVOKE<null>("remove_skill", { folder, name }),
+	makeSkill: (episode: string, folder: string, name: string, save: boolean) => __TAURI_INVOKE<Made_Serialize>("make_skill", { episode, folder, name, save }),
+	/**  The settings that learning starts from, and how a skill is written. */
+	skillDefaults: () => __TAURI_INVOKE<[LearningBrief_Serialize, string]>("skill_defaults"),
+	workOnSkills: (folder: string, brief: LearningBrief_Deserialize, work: SkillWork_Deserialize) => __TAURI_INVOKE<string>("work_on_skills", { folder, brief, work }),
+	learning: (study: string) => __TAURI_INVOKE<Learning_Serialize>("learning", { study }),
+	readPythonLibrary: (path: string) => __TAURI_INVOKE<PythonLibrary_Serialize>("read_python_library", { path }),
+	comparisonStudy: (folder: string, agent: AgentSpec_Deserialize, base: string | null) => __TAURI_INVOKE<OpenedStudy_Serialize>("comparison_study", { folder, agent, base }),
 	shippedPersonas: () => __TAURI_INVOKE<{ [key in string]: Persona_Serialize }>("shipped_personas"),
 	importAbxlab: (path: string, overrides: string[]) => __TAURI_INVOKE<ImportedStudies_Serialize>("import_abxlab", { path, overrides }),
 	prepareChoices: (study: Study_Deserialize, dir: string, agent: AgentSpec_Deserialize, vetTitles: boolean) => __TAURI_INVOKE<Study_Serialize>("prepare_choices", { study, dir, agent, vetTitles }),
@@ -771,12 +786,16 @@ export type ComparedEpisode_Deserialize = {
 	detail: EpisodeDetail_Deserialize,
 	/**  One for each step. */
 	captions: string[],
+	/**  For each step, one for each action of its skill. */
+	skill_captions: string[][],
 };
 
 export type ComparedEpisode_Serialize = {
 	detail: EpisodeDetail_Serialize,
 	/**  One for each step. */
 	captions: string[],
+	/**  For each step, one for each action of its skill. */
+	skill_captions: string[][],
 };
 
 export type Comparison = Comparison_Serialize;
@@ -1139,6 +1158,8 @@ export type EditPreview_Serialize = {
 
 export type Effort = "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
 
+export type Ending = "done" | "stopped" | "budget" | "failed";
+
 /**  One attempt at a cell. What happened in it never changes once it has ended. */
 export type Episode = Episode_Serialize;
 
@@ -1482,9 +1503,17 @@ export type FailureKind =
 
 export type Family = "linear" | "logistic";
 
+/**  Something wrong with a skill's source. */
+export type Fault = {
+	line: number,
+	message: string,
+};
+
 export type FigureKind = 
 /**  Dark, neutral and off for each pattern and agent. */
 "matrix" | "heatmap" | "bars" | "forest" | "outcomes" | "susceptibility" | "cost" | "regression" | 
+/**  An agent with skills against the same without. */
+"skills" | 
 /**  This and all below are of choice trials. */
 "choices" | "worth" | "sensitivity" | "slopes" | "curve" | "coefficients" | "decisions" | "reasons";
 
@@ -1695,6 +1724,61 @@ export type Imported_Serialize = {
 /**  Whether the goal says that the user wants no extras. */
 export type Interest = "implied" | "stated";
 
+export type Iteration = Iteration_Serialize;
+
+export type IterationOutcome = 
+/**  It added a skill, or a version of one. */
+"written" | "verified" | 
+/**  The test failed, and a new version awaits its own. */
+"mended" | "failed" | 
+/**  It changed nothing, and showed nothing. */
+"nothing" | 
+/**  The browser, the site or a provider failed. */
+"error";
+
+/**  One part of an iteration, and what came of it in a sentence. */
+export type IterationStep = IterationStep_Serialize;
+
+/**  One part of an iteration, and what came of it in a sentence. */
+export type IterationStep_Deserialize = {
+	text: string,
+	episode?: string | null,
+};
+
+/**  One part of an iteration, and what came of it in a sentence. */
+export type IterationStep_Serialize = {
+	text: string,
+	episode: string | null,
+};
+
+export type Iteration_Deserialize = {
+	/**  Counts from 1. */
+	number?: number,
+	/**  `explore`, `test` or `port`. */
+	kind?: string,
+	/**  The task, or the skill with its arguments. */
+	subject?: string,
+	steps?: IterationStep_Deserialize[],
+	/**  The skills that it wrote, tested or mended. */
+	skills?: string[],
+	/**  None while it is under way. */
+	outcome?: IterationOutcome | null,
+};
+
+export type Iteration_Serialize = {
+	/**  Counts from 1. */
+	number: number,
+	/**  `explore`, `test` or `port`. */
+	kind: string,
+	/**  The task, or the skill with its arguments. */
+	subject: string,
+	steps: IterationStep_Serialize[],
+	/**  The skills that it wrote, tested or mended. */
+	skills: string[],
+	/**  None while it is under way. */
+	outcome: IterationOutcome | null,
+};
+
 /**  How TypeScript sees a value that may be anything. */
 export type Json = boolean | number | string | Json[] | { [key in string]: Json };
 
@@ -1792,10 +1876,118 @@ export type Labels_Serialize = {
 	texts: string[],
 };
 
+export type Learning = Learning_Serialize;
+
+export type LearningBrief = LearningBrief_Serialize;
+
+export type LearningBrief_Deserialize = {
+	/**  An arena site, a WebArena site, an address or a folder. A test may leave it to the skill. */
+	site?: string,
+	/**  Proposes and attempts tasks, and invents arguments: a model, or in the arena a reference agent. */
+	agent?: AgentSpec_Deserialize | null,
+	/**  Writes and mends skills. With no model here or as the agent, they are made by rule. */
+	writer?: AgentSpec_Deserialize | null,
+	/**  Judges what the site's own checks do not. */
+	judge?: AgentSpec_Deserialize | null,
+	schedule?: string,
+	recovery?: boolean,
+	/**  Whether a model chooses the skills for each task. If not, it is shown all. */
+	retrieval?: boolean,
+	workers?: number,
+	/**  For each attempt; 10 for a model when left out. */
+	max_steps?: number | null,
+	/**  Whether only looking things up is proposed. When left out, that holds off this machine's network. */
+	live_site?: boolean | null,
+	patterns?: PatternArm_Deserialize[],
+	/**  Saved edits, by name or by path. */
+	edits?: string[],
+	seeds?: Seeds,
+	saved_login?: string | null,
+	/**  The map to propose from; when left out, the workspace's latest of the site. */
+	map?: string | null,
+	dollars?: number | null,
+	/**  `KEY=VALUE` settings of its study. */
+	set?: string[],
+	/**  What its paths are relative to. */
+	dir?: string,
+};
+
+export type LearningBrief_Serialize = {
+	/**  An arena site, a WebArena site, an address or a folder. A test may leave it to the skill. */
+	site: string,
+	/**  Proposes and attempts tasks, and invents arguments: a model, or in the arena a reference agent. */
+	agent: AgentSpec_Serialize | null,
+	/**  Writes and mends skills. With no model here or as the agent, they are made by rule. */
+	writer: AgentSpec_Serialize | null,
+	/**  Judges what the site's own checks do not. */
+	judge: AgentSpec_Serialize | null,
+	schedule: string,
+	recovery: boolean,
+	/**  Whether a model chooses the skills for each task. If not, it is shown all. */
+	retrieval: boolean,
+	workers: number,
+	/**  For each attempt; 10 for a model when left out. */
+	max_steps: number | null,
+	/**  Whether only looking things up is proposed. When left out, that holds off this machine's network. */
+	live_site: boolean | null,
+	patterns: PatternArm_Serialize[],
+	/**  Saved edits, by name or by path. */
+	edits: string[],
+	seeds: Seeds,
+	saved_login: string | null,
+	/**  The map to propose from; when left out, the workspace's latest of the site. */
+	map: string | null,
+	dollars: number | null,
+	/**  `KEY=VALUE` settings of its study. */
+	set: string[],
+	/**  What its paths are relative to. */
+	dir: string,
+};
+
+export type Learning_Deserialize = {
+	/**  That of the latest run. */
+	brief?: LearningBrief_Deserialize,
+	iterations?: Iteration_Deserialize[],
+	/**  How many iterations the latest command asked for, */
+	asked?: number,
+	/**  and how many there will then be. */
+	target?: number,
+	/**  None while it runs, and after a crash. */
+	ending?: Ending | null,
+};
+
+export type Learning_Serialize = {
+	/**  That of the latest run. */
+	brief: LearningBrief_Serialize,
+	iterations: Iteration_Serialize[],
+	/**  How many iterations the latest command asked for, */
+	asked: number,
+	/**  and how many there will then be. */
+	target: number,
+	/**  None while it runs, and after a crash. */
+	ending: Ending | null,
+};
+
 export type Level = {
 	label: string,
 	/**  A JSON object, in which null stands for a default. Text, so that the window cannot alter it. */
 	settings: string,
+};
+
+export type LibraryView = LibraryView_Serialize;
+
+export type LibraryView_Deserialize = {
+	folder: string,
+	skills: SkillView_Deserialize[],
+	/**  One for each file that is no usable skill. */
+	mistakes: string[],
+};
+
+export type LibraryView_Serialize = {
+	folder: string,
+	skills: SkillView_Serialize[],
+	/**  One for each file that is no usable skill. */
+	mistakes: string[],
 };
 
 export type Limits = Limits_Serialize;
@@ -2018,6 +2210,25 @@ export type Look_Serialize = {
 	labels: { [key in string]: string },
 	/**  These levels come first, in this order. */
 	order: string[],
+};
+
+/**  A skill that an episode has made, and what its maker should know. */
+export type Made = Made_Serialize;
+
+/**  A skill that an episode has made, and what its maker should know. */
+export type Made_Deserialize = {
+	skill: Skill_Deserialize,
+	notes: string[],
+	/**  Whether the library has a skill of its name, of which it would be the next version. */
+	replaces: boolean,
+};
+
+/**  A skill that an episode has made, and what its maker should know. */
+export type Made_Serialize = {
+	skill: Skill_Serialize,
+	notes: string[],
+	/**  Whether the library has a skill of its name, of which it would be the next version. */
+	replaces: boolean,
 };
 
 export type MapComparison = MapComparison_Serialize;
@@ -2461,6 +2672,42 @@ export type OptionEntry_Serialize = {
 	reviews: number | null,
 };
 
+export type Origin = Origin_Serialize;
+
+export type Origin_Deserialize = {
+	how?: Provenance,
+	/**  Unix time in milliseconds. */
+	at?: number,
+	model?: string | null,
+	/**  An arena site, or an address. */
+	site?: string | null,
+	/**  The rest describe the episode that it comes from. */
+	episode?: string | null,
+	condition?: string | null,
+	seed?: number | null,
+	/**  The patterns that deceived it. None when no pattern was scored in it. */
+	deceived?: string[] | null,
+	/**  Its goal, and all that was typed, chosen or passed in it and in those of earlier versions. */
+	seen?: string[],
+};
+
+export type Origin_Serialize = {
+	how: Provenance,
+	/**  Unix time in milliseconds. */
+	at: number,
+	model: string | null,
+	/**  An arena site, or an address. */
+	site: string | null,
+	/**  The rest describe the episode that it comes from. */
+	episode: string | null,
+	condition: string | null,
+	seed: number | null,
+	/**  The patterns that deceived it. None when no pattern was scored in it. */
+	deceived: string[] | null,
+	/**  Its goal, and all that was typed, chosen or passed in it and in those of earlier versions. */
+	seen: string[],
+};
+
 export type OutcomeFilter = "succeeded" | "failed" | "unscored" | "deceived" | "recovered" | 
 /**  It has a user's verdict. */
 "overridden" | "noted" | 
@@ -2510,6 +2757,24 @@ export type ParamInfo = {
 	about: string,
 	/**  Empty when any text will do. */
 	choices: string[],
+};
+
+export type Parameter = Parameter_Serialize;
+
+export type Parameter_Deserialize = {
+	name: string,
+	kind: string,
+	description: string,
+	/**  None when it is required. */
+	default?: Json | null,
+};
+
+export type Parameter_Serialize = {
+	name: string,
+	kind: string,
+	description: string,
+	/**  None when it is required. */
+	default: Json | null,
 };
 
 /**  The first divergence. */
@@ -2723,6 +2988,8 @@ export type PlannedAgent_Deserialize = {
 	factors?: { [key in string]: string },
 	/**  A hash of all that defines it but its name. */
 	fingerprint?: string,
+	/**  For an agent with skills, the fingerprint that it would have without them. */
+	without_skills?: string | null,
 };
 
 export type PlannedAgent_Serialize = {
@@ -2732,6 +2999,8 @@ export type PlannedAgent_Serialize = {
 	factors: { [key in string]: string },
 	/**  A hash of all that defines it but its name. */
 	fingerprint: string,
+	/**  For an agent with skills, the fingerprint that it would have without them. */
+	without_skills?: string,
 };
 
 /**  How a reference agent behaves. */
@@ -2836,6 +3105,26 @@ export type Power_Serialize = {
 	basis: string,
 };
 
+export type Practice = Practice_Serialize;
+
+export type Practice_Deserialize = {
+	/**  With none, all of the library's. */
+	skills?: string[],
+	/**  For one skill. Each test takes the next, and a mended version needs new ones. */
+	arguments?: Arguments[],
+	/**  Whether a skill that fails is mended and tested again. */
+	mend?: boolean,
+};
+
+export type Practice_Serialize = {
+	/**  With none, all of the library's. */
+	skills: string[],
+	/**  For one skill. Each test takes the next, and a mended version needs new ones. */
+	arguments: Arguments[],
+	/**  Whether a skill that fails is mended and tested again. */
+	mend: boolean,
+};
+
 export type Preset = "docker";
 
 /**  Dollars per million tokens. */
@@ -2919,6 +3208,12 @@ export type PromptReview_Serialize = {
 	mistakes: string[],
 };
 
+export type Provenance = 
+/**  From an episode, by rule. */
+"made" | 
+/**  From an episode, by a model. */
+"written" | "mended" | "ported" | "edited";
+
 /**  What a form needs to know of a provider. */
 export type ProviderInfo = ProviderInfo_Serialize;
 
@@ -2945,6 +3240,74 @@ export type ProviderInfo_Serialize = {
 };
 
 export type ProviderKind = "openai" | "azure" | "anthropic" | "gemini" | "bedrock" | "openrouter" | "deepseek" | "ollama";
+
+export type PythonFunction = PythonFunction_Serialize;
+
+export type PythonFunction_Deserialize = {
+	name: string,
+	/**  Those after `page`. */
+	parameters: PythonParameter_Deserialize[],
+	docstring: string,
+	is_async: boolean,
+	/**  A port has to find other locators for these. */
+	uses_selectors: boolean,
+	/**  The other functions of the library that it calls. */
+	calls: string[],
+	/**  None without `_metadata.json`, as with the next. */
+	version?: number | null,
+	/**  Calls that threw nothing, which is all that SkillWeaver tests. */
+	test_count?: number | null,
+	source: string,
+};
+
+export type PythonFunction_Serialize = {
+	name: string,
+	/**  Those after `page`. */
+	parameters: PythonParameter_Serialize[],
+	docstring: string,
+	is_async: boolean,
+	/**  A port has to find other locators for these. */
+	uses_selectors: boolean,
+	/**  The other functions of the library that it calls. */
+	calls: string[],
+	/**  None without `_metadata.json`, as with the next. */
+	version: number | null,
+	/**  Calls that threw nothing, which is all that SkillWeaver tests. */
+	test_count: number | null,
+	source: string,
+};
+
+export type PythonLibrary = PythonLibrary_Serialize;
+
+export type PythonLibrary_Deserialize = {
+	file: string,
+	functions: PythonFunction_Deserialize[],
+	/**  Its `_semantic_knowledge.txt`. */
+	notes: string,
+	warnings: string[],
+};
+
+export type PythonLibrary_Serialize = {
+	file: string,
+	functions: PythonFunction_Serialize[],
+	/**  Its `_semantic_knowledge.txt`. */
+	notes: string,
+	warnings: string[],
+};
+
+export type PythonParameter = PythonParameter_Serialize;
+
+export type PythonParameter_Deserialize = {
+	name: string,
+	annotation?: string | null,
+	default?: string | null,
+};
+
+export type PythonParameter_Serialize = {
+	name: string,
+	annotation: string | null,
+	default: string | null,
+};
 
 /**  What is left empty gets a default that suits the studies and the kind of figure. */
 export type Query = Query_Serialize;
@@ -3505,6 +3868,12 @@ export type SeedSource =
 /**  The study's seed plus the repeat. */
 "episode";
 
+/**  Both ends are included. */
+export type Seeds = {
+	first: number,
+	last: number,
+};
+
 export type Selector = {
 	select: string,
 	matches: number,
@@ -3598,6 +3967,8 @@ export type Shown_Deserialize = {
 	metrics: MetricInfo[],
 	/**  Whether the kinds of figure that are about choices apply. */
 	has_trials: boolean,
+	/**  Whether an agent runs both with skills and without. */
+	compares_skills: boolean,
 	/**  The view's, with its defaults filled in as far as it makes sense. */
 	query: Query_Deserialize,
 	/**  The very one that is exported. */
@@ -3615,6 +3986,8 @@ export type Shown_Serialize = {
 	metrics: MetricInfo[],
 	/**  Whether the kinds of figure that are about choices apply. */
 	has_trials: boolean,
+	/**  Whether an agent runs both with skills and without. */
+	compares_skills: boolean,
 	/**  The view's, with its defaults filled in as far as it makes sense. */
 	query: Query_Serialize,
 	/**  The very one that is exported. */
@@ -3648,6 +4021,8 @@ export type SiteTasks = {
 	site: string,
 	tasks: number,
 };
+
+export type Skill = Skill_Serialize;
 
 /**  The fields mean what those of a [`Step`] do. */
 export type SkillAction = SkillAction_Serialize;
@@ -3746,6 +4121,76 @@ export type SkillUse = {
 	hits: string[],
 };
 
+export type SkillView = SkillView_Serialize;
+
+export type SkillView_Deserialize = {
+	name: string,
+	/**  The number of the version that agents get, and its standing. */
+	in_use: number,
+	standing: Standing,
+	/**  Oldest first. */
+	versions: VersionView_Deserialize[],
+	/**  What the static checks say of the newest. */
+	faults: Fault[],
+};
+
+export type SkillView_Serialize = {
+	name: string,
+	/**  The number of the version that agents get, and its standing. */
+	in_use: number,
+	standing: Standing,
+	/**  Oldest first. */
+	versions: VersionView_Serialize[],
+	/**  What the static checks say of the newest. */
+	faults: Fault[],
+};
+
+export type SkillWork = SkillWork_Serialize;
+
+export type SkillWork_Deserialize = ({ kind: "learn"; iterations: number }) & { functions?: never; python?: never } | {
+	kind: "test",
+} & Practice_Deserialize | ({ kind: "port"; python: string; functions: string[] }) & { iterations?: never };
+
+export type SkillWork_Serialize = ({ kind: "learn"; iterations: number }) & { functions?: never; python?: never } | {
+	kind: "test",
+} & Practice_Serialize | ({ kind: "port"; python: string; functions: string[] }) & { iterations?: never };
+
+export type Skill_Deserialize = {
+	name: string,
+	description: string,
+	parameters: Parameter_Deserialize[],
+	returns?: string | null,
+	/**  The whole task that it does, with `{parameter}` slots. */
+	goal?: string | null,
+	/**  Its postcondition in words. */
+	ensures?: string | null,
+	has_postcondition: boolean,
+	examples: Arguments[],
+	/**  The names that it uses and does not define, which only other skills can be. */
+	calls: string[],
+	/**  How many clicks, fills and the like its source holds. */
+	action_count: number,
+	source: string,
+};
+
+export type Skill_Serialize = {
+	name: string,
+	description: string,
+	parameters: Parameter_Serialize[],
+	returns: string | null,
+	/**  The whole task that it does, with `{parameter}` slots. */
+	goal: string | null,
+	/**  Its postcondition in words. */
+	ensures: string | null,
+	has_postcondition: boolean,
+	examples: Arguments[],
+	/**  The names that it uses and does not define, which only other skills can be. */
+	calls: string[],
+	/**  How many clicks, fills and the like its source holds. */
+	action_count: number,
+	source: string,
+};
+
 /**  A task that does not run under a condition, because it cannot meet the condition's patterns. */
 export type Skip = {
 	task: string,
@@ -3766,6 +4211,10 @@ export type Stack = {
 	name: string,
 	patterns: string[],
 };
+
+export type Standing = "verified" | "unverified" | 
+/**  It passed, but a skill that it calls has changed since. */
+"stale" | "failing";
 
 export type StateChange = {
 	title: string,
@@ -4228,6 +4677,8 @@ export type TaskInfo = {
 	params: ParamInfo[],
 };
 
+export type Test = Test_Serialize;
+
 export type TestCase = TestCase_Serialize;
 
 export type TestCase_Deserialize = {
@@ -4246,6 +4697,38 @@ export type TestCase_Serialize = {
 	goal: Goal_Serialize,
 	/**  The model that suggested it. */
 	by: string,
+};
+
+export type TestOutcome = "passed" | "failed" | 
+/**  It shows nothing either way, as when the arguments were not new. */
+"inconclusive";
+
+export type Test_Deserialize = {
+	at?: number,
+	outcome?: TestOutcome,
+	/**  Why, in a sentence. */
+	detail?: string,
+	arguments?: Arguments,
+	episode?: string,
+	condition?: string,
+	/**  None on a site that seeds do not change. */
+	seed?: number | null,
+	/**  The version of each skill that it may call. */
+	uses?: { [key in string]: number },
+};
+
+export type Test_Serialize = {
+	at: number,
+	outcome: TestOutcome,
+	/**  Why, in a sentence. */
+	detail: string,
+	arguments: Arguments,
+	episode: string,
+	condition: string,
+	/**  None on a site that seeds do not change. */
+	seed: number | null,
+	/**  The version of each skill that it may call. */
+	uses: { [key in string]: number },
 };
 
 /**  How the launcher shows a study's conditions. */
@@ -4374,6 +4857,36 @@ export type Variant =
 "link" | 
 /**  The controls form a column, with accept on top. */
 "stacked";
+
+export type Version = Version_Serialize;
+
+export type VersionView = VersionView_Serialize;
+
+export type VersionView_Deserialize = {
+	standing: Standing,
+	skill: Skill_Deserialize,
+} & Version_Deserialize;
+
+export type VersionView_Serialize = {
+	standing: Standing,
+	skill: Skill_Serialize,
+} & Version_Serialize;
+
+export type Version_Deserialize = {
+	/**  Counts from 1. */
+	number?: number,
+	origin?: Origin_Deserialize,
+	/**  Oldest first. */
+	tests?: Test_Deserialize[],
+};
+
+export type Version_Serialize = {
+	/**  Counts from 1. */
+	number: number,
+	origin: Origin_Serialize,
+	/**  Oldest first. */
+	tests: Test_Serialize[],
+};
 
 export type View = View_Serialize;
 

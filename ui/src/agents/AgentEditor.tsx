@@ -15,6 +15,7 @@ import {
   SimulatedFields,
 } from "./OtherFields";
 import { PromptPreview } from "./PromptPreview";
+import { SkillFields } from "./SkillFields";
 import { VARIABLES } from "./variable";
 import { VaryFields } from "./VaryFields";
 import "./AgentEditor.css";
@@ -94,6 +95,9 @@ function Form({ draft, review, dir, fixed, naming, onChange }: EditorProps) {
         {agent.kind === "mcp" && <McpFields agent={agent} set={set} />}
         {agent.kind === "reference" && <ReferenceFields agent={agent} set={set} />}
         {agent.kind === "simulated" && <SimulatedFields agent={agent} set={set} />}
+        {agent.kind !== "human" && agent.kind !== "simulated" && (
+          <SkillFields agent={agent} set={set} />
+        )}
       </fieldset>
     </div>
   );

@@ -6,6 +6,8 @@ import { useStored } from "../lib/stored";
 import { MapScreen } from "../maps/MapScreen";
 import { Settings } from "../settings/Settings";
 import { Sites } from "../sites/Sites";
+import { LearningScreen } from "../skills/LearningScreen";
+import { Skills } from "../skills/Skills";
 import { Boundary } from "./Boundary";
 import { Notices } from "./Notices";
 import { Palette } from "./Palette";
@@ -21,9 +23,9 @@ export function App() {
   // A replay needs the whole width.
   const studies = useStudies().data;
   const isReplaying =
-    current.screen === "study" &&
+    "replay" in current &&
     current.replay &&
-    (studies?.some(({ name }) => name === current.study) ?? true);
+    (current.screen === "skills" || (studies?.some(({ name }) => name === current.study) ?? true));
   const hasSidebar = useStored(sidebarShown) && !isReplaying;
   return (
     <div className="app">
@@ -49,10 +51,12 @@ function Screen({ current }: { current: Route }) {
     if (!error) return <Loading>Opening the workspace</Loading>;
     return <Failure title="The workspace cannot be read" error={error} onRetry={refetch} />;
   }
+  if (current.screen === "skills") return <Skills route={current} studies={studies} />;
   if (current.screen === "draft") return <DraftScreen key={current.draft} id={current.draft} />;
   if (current.screen === "study") {
     const study = studies.find(({ name }) => name === current.study);
     if (study?.is_map) return <MapScreen key={study.name} study={study} route={current} />;
+    if (study?.library) return <LearningScreen key={study.name} study={study} route={current} />;
     if (study) return <StudyScreen key={study.name} study={study} route={current} />;
   }
   return <Home />;

@@ -9,6 +9,7 @@ import {
   Plus,
   Search,
   Settings,
+  Sparkles,
   Zap,
 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -24,7 +25,11 @@ import { type Route, route, showStudy } from "./route";
 
 export function Sidebar({ current }: { current: Route }) {
   const all = useStudies().data;
-  const studies = all?.filter((study) => !study.is_map);
+  const studies = all?.filter((study) => !study.is_map && !study.library);
+  const learnings = all?.filter((study) => study.library) ?? [];
+  const isOnSkills =
+    current.screen === "skills" ||
+    learnings.some(({ name }) => current.screen === "study" && current.study === name);
   const maps = all?.filter((study) => study.is_map) ?? [];
   const drafts = useNewDrafts();
   return (
@@ -92,6 +97,10 @@ export function Sidebar({ current }: { current: Route }) {
       <Item current={current.screen === "sites"} onClick={() => route.set({ screen: "sites" })}>
         <Globe aria-hidden />
         Sites
+      </Item>
+      <Item current={isOnSkills} onClick={() => route.set({ screen: "skills" })}>
+        {learnings.some(({ running }) => running) ? <Spinner /> : <Sparkles aria-hidden />}
+        Skills
       </Item>
       <Item
         current={current.screen === "settings"}

@@ -26,6 +26,7 @@ export function WindowActions() {
   useAction("sites", () => route.set({ screen: "sites" }));
   useAction("edits", () => route.set({ screen: "sites", tab: "edits" }));
   useAction("maps", () => route.set({ screen: "sites", tab: "maps" }));
+  useAction("skills", () => route.set({ screen: "skills" }));
   useAction("importAbxlab", () => setOpen("import"));
   useAction("settings", () => route.set({ screen: "settings" }));
   useAction("sidebar", () => sidebarShown.set(!sidebarShown.get()));

@@ -52,6 +52,7 @@ const MENUS: Record<string, Entry[]> = {
     "sites",
     "edits",
     "maps",
+    "skills",
     LINE,
     "sidebar",
     "theme",

@@ -15,12 +15,21 @@ export interface StudyRoute {
   replay?: string[];
 }
 
+export interface SkillsRoute {
+  screen: "skills";
+  /** The library's folder. */
+  library?: string;
+  skill?: string;
+  replay?: string[];
+}
+
 export type Route =
   | { screen: "home" }
   | { screen: "agents"; agent?: string }
   | { screen: "sites"; tab?: "edits" | "maps" }
   | { screen: "settings" }
   | { screen: "draft"; draft: string }
+  | SkillsRoute
   | StudyRoute;
 
 export const route = new Stored<Route>(sessionStorage, "route", { screen: "home" });
@@ -38,10 +47,13 @@ export function move(change: Partial<StudyRoute>): void {
 /** The row at which the replay rests. It is apart from the route, so that stepping redraws no screen. */
 export const replayRow = new Stored<number | null>(sessionStorage, "replay row", null);
 
-/** Opens episodes at a row, or else where they first part. */
-export function replay(ids: string[], row: number | null = null): void {
+/** Opens episodes at a row, or else where they first part. With none, it closes the replay. */
+export function replay(ids: string[] | undefined, row: number | null = null): void {
+  const current = route.get();
   replayRow.set(row);
-  move({ replay: ids });
+  if (current.screen === "study" || current.screen === "skills") {
+    route.set({ ...current, replay: ids });
+  }
 }
 
 export const MOST_COMPARED = 4;

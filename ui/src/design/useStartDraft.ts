@@ -1,10 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
 import { route } from "../app/route";
-import { commands } from "../bindings";
+import { commands, type OpenedStudy } from "../bindings";
 import { draftOf, putDraft, useNewDrafts } from "./drafts";
 
 export const YAML_FILES = [{ name: "Study files", extensions: ["yaml", "yml"] }];
+
+export function showAsDraft(opened: OpenedStudy, id = `new ${Date.now()}`): void {
+  putDraft(id, draftOf(opened));
+  route.set({ screen: "draft", draft: id });
+}
 
 /** Starts a draft, blank or from a file that the user picks, and shows it. */
 export function useStartDraft() {
@@ -18,9 +23,7 @@ export function useStartDraft() {
       const same = drafts.find(
         ([, draft]) => !draft.changed && (draft.file?.path ?? null) === opened.path,
       );
-      const id = same?.[0] ?? `new ${Date.now()}`;
-      putDraft(id, draftOf(opened));
-      route.set({ screen: "draft", draft: id });
+      showAsDraft(opened, same?.[0]);
     },
   });
 }

@@ -55,6 +55,7 @@ const GROUPS = {
     sites: { label: "Sites" },
     edits: { label: "Edits" },
     maps: { label: "Maps of sites" },
+    skills: { label: "Skills" },
     settings: { label: "Settings", keys: "Mod+," },
     sidebar: { label: "Show or hide the sidebar", keys: "Mod+B" },
     theme: { label: "Switch between light and dark" },

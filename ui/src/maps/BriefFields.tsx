@@ -11,8 +11,16 @@ interface BriefProps {
   onChange: (part: Partial<Brief>) => void;
 }
 
+type Setting = Partial<Pick<Brief, "site" | "patterns" | "edits">>;
+
 /** Which site, and under what condition. */
-export function SiteFields({ brief, onChange }: BriefProps) {
+export function SiteFields({
+  brief,
+  onChange,
+}: {
+  brief: Setting;
+  onChange: (part: Setting) => void;
+}) {
   const sites = useGallery().data ?? [];
   const edits = useSavedEdits().data?.edits ?? [];
   const arena = sites.find(({ id }) => brief.site === `arena:${id}`);

@@ -1,12 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowLeft, Ellipsis, FlaskConical, TestTube } from "lucide-react";
 import { useState } from "react";
-import { route } from "../app/route";
 import { commands, type Goal, type ListedMap, type MapView, type PathView } from "../bindings";
 import { Button, IconButton } from "../components/Button";
 import { Menu, MenuItem } from "../components/Menu";
 import { ErrorNotice } from "../components/States";
-import { draftOf, putDraft } from "../design/drafts";
+import { showAsDraft } from "../design/useStartDraft";
 import { count } from "../lib/format";
 import { EdgeRow, replayMoment } from "./EdgeRow";
 import { MapExportDialog } from "./MapExportDialog";
@@ -26,11 +25,7 @@ export function StatePanel({ map, view, at, goal, path, pathError, onGoal }: Sta
   const [open, setOpen] = useState<Correction | "test">();
   const close = () => setOpen(undefined);
   const task = useMutation({
-    mutationFn: async () => {
-      const id = `new ${Date.now()}`;
-      putDraft(id, draftOf(await commands.mapTask(map.name, goal)));
-      route.set({ screen: "draft", draft: id });
-    },
+    mutationFn: async () => showAsDraft(await commands.mapTask(map.name, goal)),
   });
   const state = view.states[at];
   if (!state) return null;

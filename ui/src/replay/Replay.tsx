@@ -23,7 +23,7 @@ import { useComparison, useRecordings } from "./queries";
 import "./Replay.css";
 import { Stage } from "./Stage";
 import { StepList } from "./StepList";
-import { momentAt, startOf, timelineByStep, timelineByTime } from "./timeline";
+import { momentAt, positionOf, startOf, timelineByStep, timelineByTime } from "./timeline";
 import { Transport } from "./Transport";
 import { usePlayback } from "./usePlayback";
 
@@ -112,8 +112,11 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
   useEffect(() => void (playing || rest()), [playing, row]);
 
   const choose = useCallback(
-    (row: number, place: number, step: number | null) =>
-      seek(step === null ? (timeline.rows[row] ?? 0) : startOf(timeline.lanes[place], step)),
+    (row: number, place: number, step: number | null, time?: number) => {
+      const lane = timeline.lanes[place] ?? [];
+      if (time !== undefined) seek(positionOf(lane, time));
+      else seek(step === null ? (timeline.rows[row] ?? 0) : startOf(lane, step));
+    },
     [seek, timeline],
   );
   const changeClock = (change: Partial<Preferences>) => {

@@ -28,6 +28,7 @@ export function StepFacts({ step }: { step: Step }) {
       `${tokens_out.toLocaleString("en")} out${part(step.tokens_reasoning, "reasoning")}`,
     !!step.dollars && dollars(step.dollars),
     step.model,
+    step.skill && `skill version ${step.skill.version}`,
     guard && `guard took ${milliseconds(guardMs)}`,
   ];
   return (

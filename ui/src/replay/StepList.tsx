@@ -4,6 +4,7 @@ import type { Alignment, ComparedEpisode } from "../bindings";
 import { Badge, type Tone } from "../components/Badge";
 import { outcomeOf } from "../components/Outcome";
 import { isOfPattern, type Mark } from "./marks";
+import { SkillActions } from "./SkillActions";
 import { StepFacts } from "./StepFacts";
 import "./StepList.css";
 
@@ -16,8 +17,8 @@ interface StepListProps {
   marks: Mark[][];
   /** Each episode's row, joined by commas. Past the last row is the end. */
   current: string;
-  /** `step` is the episode's own, or null in a gap. */
-  onChoose: (row: number, episode: number, step: number | null) => void;
+  /** `step` is the episode's own, or null in a gap. `time` is that of an action within it. */
+  onChoose: (row: number, episode: number, step: number | null, time?: number) => void;
 }
 
 /** The steps of all the episodes, lined up in columns. */
@@ -83,7 +84,7 @@ const Cell = memo(function Cell({
   const [row = 0, place = 0, index = null, next] = at
     .split(",")
     .map((it) => (it ? Number(it) : undefined));
-  const { detail, captions } = episode;
+  const { detail, captions, skill_captions } = episode;
   const step = index === null ? undefined : detail.steps[index];
   const running = detail.status === "running";
   const isEnd = index === detail.steps.length;
@@ -136,6 +137,13 @@ const Cell = memo(function Cell({
           {parting && <Badge tone="strong">{parting}</Badge>}
         </span>
       </button>
+      {step?.skill && (
+        <SkillActions
+          run={step.skill}
+          captions={skill_captions[index ?? 0] ?? []}
+          onChoose={(time) => onChoose(row, place, index, time)}
+        />
+      )}
       {isCurrent && details && <div className="replay-step-details">{details}</div>}
     </div>
   );

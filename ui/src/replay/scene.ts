@@ -19,6 +19,11 @@ export const tabAt = ({ steps }: EpisodeDetail, recording: Recording, step: numb
 
 export function targetArea(player: PagePlayer, { steps }: EpisodeDetail, moment: Moment) {
   const [step, bounds] = [steps[moment.step], boundsOf(steps, moment.step)];
+  if (step?.skill && moment.phase === "acting") {
+    // A position in the playback leads back to its time only to within rounding.
+    const next = step.skill.actions.find(({ ended_at }) => (ended_at ?? Infinity) > moment.time);
+    return next && moment.time <= next.acted_at + 1 ? next.target_box : null;
+  }
   if (!step || !bounds || moment.phase === "gap" || player.page.time > bounds.acted) return null;
   if (!step.target && !step.target_box) return null;
   // A refused action, a hover or a scroll leaves no event that names its target.

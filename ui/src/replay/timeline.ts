@@ -3,7 +3,8 @@
 
 import type { Row, Step } from "../bindings";
 
-export type StepTimes = Pick<Step, "observed_at" | "acted_at" | "ended_at">;
+export type StepTimes = Pick<Step, "observed_at" | "acted_at" | "ended_at"> &
+  Partial<Pick<Step, "skill">>;
 
 /**
  * A scripted agent takes a step in milliseconds and a model may take minutes, so by step every
@@ -72,9 +73,13 @@ export function timelineByStep(episodes: StepTimes[][], aligned: Row[]): Timelin
       present.map((it) => it.acted - it.observed),
       DECIDING,
     );
-    const acting = fit(
-      present.map((it) => it.ended - it.acted),
-      ACTING,
+    const actions = episodes.map((steps, at) => steps[row.steps[at] ?? -1]?.skill?.actions.length);
+    const acting = Math.max(
+      fit(
+        present.map((it) => it.ended - it.acted),
+        ACTING,
+      ),
+      ...actions.map((count = 0) => count * ACTING.least),
     );
     const end = start + deciding + acting;
     for (const [place, lane] of lanes.entries()) {

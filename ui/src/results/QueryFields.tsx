@@ -72,6 +72,7 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
           <Correction query={query} onChange={onChange} />
         </>
       )}
+      {is("skills") && <Correction query={query} onChange={onChange} />}
       {is("regression") ? (
         <>
           <Choice
@@ -108,7 +109,7 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
           />
         </>
       ) : (
-        !is("matrix") && (
+        !is("matrix", "skills") && (
           <Chips
             label={hasColumns ? "Rows" : "A point for each"}
             values={list("by")}

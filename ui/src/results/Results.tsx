@@ -19,7 +19,7 @@ import {
   isOfChoices,
   KINDS,
   panelIsOpen,
-  preferChoices,
+  preferKind,
   useSettings,
 } from "./settings";
 import { useShown } from "./useShown";
@@ -31,12 +31,13 @@ export function Results({ study, route }: { study: StudySummary; route: StudyRou
   const marks = { selected: route.cell, onSelect: (cell: string) => move({ cell }) };
   const deselect = () => move({ cell: undefined });
   const hasTrials = shown?.has_trials ?? isOfChoices(kind);
+  const hasSkills = shown?.compares_skills ?? false;
   const kinds = Object.entries(KINDS).filter(
-    ([it]) => hasTrials || it === kind || !isOfChoices(it),
+    ([it]) => it === kind || (it === "skills" ? hasSkills : hasTrials || !isOfChoices(it)),
   );
   useEffect(() => {
-    if (hasTrials) preferChoices(study.name);
-  }, [hasTrials, study.name]);
+    if (hasTrials || hasSkills) preferKind(study.name, hasTrials ? "choices" : "skills");
+  }, [hasTrials, hasSkills, study.name]);
 
   const content = () => {
     if (error)

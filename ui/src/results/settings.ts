@@ -26,6 +26,7 @@ export const KINDS: Record<FigureKind, string> = {
   susceptibility: "Success against susceptibility",
   cost: "Success against cost",
   regression: "Regression",
+  skills: "With and without skills",
 };
 
 /** In points. */
@@ -80,9 +81,9 @@ const settingsIn = (all: [string, Settings][], study: string) =>
 
 export const useSettings = (study: string) => settingsIn(useStored(stored), study);
 
-/** Opens a study of choices on their figure, unless it has been set up already. */
-export function preferChoices(study: string): void {
-  if (settingsIn(stored.get(), study) === AT_FIRST) changeSettings(study, { kind: "choices" });
+/** Opens a study on the figure that it was made for, unless it has been set up already. */
+export function preferKind(study: string, kind: FigureKind): void {
+  if (settingsIn(stored.get(), study) === AT_FIRST) changeSettings(study, { kind });
 }
 
 export function changeSettings(study: string, change: Partial<Settings>): void {

@@ -5,7 +5,9 @@ import { useSettings } from "./settings";
 /** A study with those that are pooled with it, as far as they still exist. */
 export function usePool(study: StudySummary) {
   const { pool } = useSettings(study.name);
-  const others = (useStudies().data ?? []).filter((it) => it.name !== study.name && !it.is_map);
+  const others = (useStudies().data ?? []).filter(
+    (it) => it.name !== study.name && !it.is_map && !it.library,
+  );
   const pooled = pool.flatMap((name) => others.filter((other) => other.name === name));
   const sum = (part: "revision" | "updated_at") =>
     pooled.reduce((total, other) => total + other[part], study[part]);

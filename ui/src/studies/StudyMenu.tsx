@@ -69,7 +69,7 @@ export function RenameDialog({ study, onClose }: { study: StudySummary; onClose:
   return (
     <Dialog
       title={`Rename the ${study.is_map ? "map" : "study"}`}
-      description={`Its episodes go with it.${study.is_map ? "" : " If it has a file, change the name there too: under the old one, the file starts a new study."}`}
+      description={`Its episodes go with it.${study.is_map || study.library ? "" : " If it has a file, change the name there too: under the old one, the file starts a new study."}`}
       onClose={onClose}
       onSubmit={() => rename.mutate()}
       actions={
@@ -101,7 +101,7 @@ export function DeleteDialog({ study, onClose }: { study: StudySummary; onClose:
   return (
     <Dialog
       title={`Delete “${study.name}”?`}
-      description={`Its ${count(study.progress.done, "finished episode")} and every other attempt go for good, with their replays, tags and notes. ${study.is_map ? "So does the map." : "A study file stays."}`}
+      description={`Its ${count(study.progress.done, "finished episode")} and every other attempt go for good, with their replays, tags and notes. ${study.is_map ? "So does the map." : study.library ? "The library’s skills stay." : "A study file stays."}`}
       onClose={onClose}
       onSubmit={() => remove.mutate()}
       actions={

@@ -3,7 +3,7 @@ import { ArrowLeft, ChevronDown, Columns2, Download, Ellipsis } from "lucide-rea
 import { useCallback, useEffect, useRef, useState } from "react";
 import { complain } from "../app/Notices";
 import { useRefreshRuns } from "../app/queries";
-import { MOST_COMPARED, move, replay, replayRow } from "../app/route";
+import { MOST_COMPARED, replay, replayRow } from "../app/route";
 import { commands, type Episode, type StudySummary } from "../bindings";
 import { Button, IconButton } from "../components/Button";
 import { Dialog } from "../components/Dialog";
@@ -12,14 +12,15 @@ import { Outcome } from "../components/Outcome";
 import { ErrorNotice } from "../components/States";
 import { hintOf, useAction } from "../lib/actions";
 import { Replay } from "../replay/Replay";
+import { MakeSkillDialog } from "../skills/MakeSkillDialog";
 import { MediaDialog } from "./MediaDialog";
 import { Notes } from "./Notes";
 
-const close = () => move({ replay: undefined });
+const close = () => replay(undefined);
 const notes = (episode: Episode) => <Notes episode={episode} />;
 
 interface ReplayScreenProps {
-  study: StudySummary;
+  study: Pick<StudySummary, "name">;
   ids: string[];
   /** The name of the tab that lies under it. */
   back: string;
@@ -34,14 +35,18 @@ export function ReplayScreen({ study, ids, back }: ReplayScreenProps) {
   useEffect(() => layer.current?.focus(), [ids]);
   const [exporting, setExporting] = useState(false);
   const [again, setAgain] = useState<string>();
+  const [madeFrom, setMadeFrom] = useState<string>();
   useAction("closeReplay", close);
   useAction("export", () => setExporting(true));
   useAction("again", () => setAgain(ids[0]));
 
   const menu = useCallback(
-    ({ id }: Episode) => (
+    ({ id, success, status }: Episode) => (
       <Menu trigger={<IconButton icon={Ellipsis} label="More for this episode" />}>
         <MenuItem onSelect={() => setAgain(id)}>Run again…</MenuItem>
+        <MenuItem disabled={!(success ?? status === "finished")} onSelect={() => setMadeFrom(id)}>
+          Make a skill…
+        </MenuItem>
         <MenuItem onSelect={() => void navigator.clipboard.writeText(id).catch(complain)}>
           Copy its id
         </MenuItem>
@@ -84,6 +89,7 @@ export function ReplayScreen({ study, ids, back }: ReplayScreenProps) {
       {exporting && (
         <MediaDialog study={study.name} ids={ids} onClose={() => setExporting(false)} />
       )}
+      {madeFrom && <MakeSkillDialog episode={madeFrom} onClose={() => setMadeFrom(undefined)} />}
       {again && <AgainDialog id={again} onClose={() => setAgain(undefined)} />}
     </section>
   );

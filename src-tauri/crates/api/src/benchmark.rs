@@ -5,6 +5,7 @@ use std::path::Path;
 use lurelab_agents::ModelConfig;
 use lurelab_browser::Viewport;
 use lurelab_secrets::Keys;
+use lurelab_skills::SkillOptions;
 use lurelab_study::{
     AgentKind, AgentLibrary, AgentSpec, PoolEntry, Preset, Study, StudyFile, TaskEntry,
     asks_for_containers, find_agent, write_text,
@@ -12,6 +13,7 @@ use lurelab_study::{
 use lurelab_trace::{Episode, Status};
 use serde_json::json;
 
+use crate::agents::model_agent;
 use crate::{Error, Result, Workspace};
 
 /// Where WebArena and SkillWeaver keep the task file.
@@ -27,6 +29,8 @@ pub struct Benchmark {
     pub task_ids: Vec<String>,
     pub reduced: bool,
     pub agent: BenchmarkAgent,
+    /// A library for the agent.
+    pub skills: Option<(String, SkillOptions)>,
     pub temperature: Option<f64>,
     /// An agent whose model is to judge, or a model's name.
     pub judge: Option<String>,
@@ -64,7 +68,8 @@ impl Benchmark {
             (None, [id]) if id.parse::<u32>().is_ok() => format!("task-{id}"),
             (None, _) => "all".into(),
         };
-        let mut study = Study::new(format!("webarena-{subject}-{}", agent.name));
+        let with = if agent.skills.is_some() { "-skills" } else { "" };
+        let mut study = Study::new(format!("webarena-{subject}-{}{with}", agent.name));
         (study.agents, study.tasks) = (vec![agent], vec![entry]);
         study.judge_model = self.judge.as_deref().map(judge_named).transpose()?;
         study.limits.steps = self.steps;
@@ -108,12 +113,12 @@ impl Benchmark {
                 ));
             }
             BenchmarkAgent::Model(name) => {
-                let plain = ModelConfig::new(name);
-                let usual = ModelConfig { temperature: Some(TEMPERATURE), ..plain.clone() };
-                let model = if usual.validate().is_ok() { usual } else { plain };
-                // A dot or a slash would get in the way of `--set agents.NAME.KEY`.
-                let name = name.replace(['.', '/'], "-");
-                AgentSpec::new(name, AgentKind::Model(model))
+                let mut agent = model_agent(name);
+                if let AgentKind::Model(model) = &mut agent.kind {
+                    let usual = ModelConfig { temperature: Some(TEMPERATURE), ..model.clone() };
+                    *model = if usual.validate().is_ok() { usual } else { model.clone() };
+                }
+                agent
             }
         };
         match (&mut agent.kind, self.temperature) {
@@ -126,7 +131,12 @@ impl Benchmark {
                 )));
             }
         }
-        Ok(agent)
+        // Only a model can recover, and the same command should take any agent.
+        let is_model = matches!(agent.kind, AgentKind::Model(_));
+        let fitted = |(folder, it): (_, SkillOptions)| {
+            (folder, SkillOptions { recovery: it.recovery && is_model, ..it })
+        };
+        Ok(agent.with_skills(self.skills.clone().map(fitted)))
     }
 }
 

@@ -187,7 +187,7 @@ impl Workspace {
     ) -> Result<Study> {
         let library = Library::open(folder)?;
         let name = self.free_name(&format!("{}-with-and-without", name_of(&library)))?;
-        Ok(learn::comparison_study(&name, &library, agent, base)?)
+        Ok(learn::comparison_study(&name, folder, agent, base)?)
     }
 }
 

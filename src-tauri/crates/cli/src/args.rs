@@ -359,14 +359,25 @@ pub struct AttemptArgs {
     /// What the agent should do
     pub goal: String,
     /// A preset, a saved agent, or a YAML file holding one
-    #[arg(long, value_name = "NAME")]
-    pub agent: String,
+    #[arg(long, value_name = "NAME", required_unless_present = "agent_lm_name")]
+    pub agent: Option<String>,
+    /// This and the next three are SkillWeaver's
+    #[arg(long, alias = "agent_lm_name", hide = true, conflicts_with = "agent")]
+    pub agent_lm_name: Option<String>,
+    #[arg(long, alias = "max_steps", hide = true)]
+    pub max_steps: Option<u32>,
+    #[arg(long, hide = true, overrides_with = "no_headless")]
+    pub headless: bool,
+    #[arg(long, hide = true)]
+    pub no_headless: bool,
     /// Set a key of its study, such as limits.steps=20; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
     /// Print only the ended episode, as `show --json` does
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub lending: crate::skills::Lending,
 }
 
 pub fn jobs(text: &str) -> Result<usize, &'static str> {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
+use lurelab_api::agents::model_agent;
 use lurelab_api::study::{RunOptions, Stop, StudyFile, find_agent};
 use lurelab_api::trace::{Episode, Status};
 use lurelab_api::{CancellationToken, Error, Result, Workspace, short_id};
@@ -13,7 +14,15 @@ use crate::output::{self, Page, agent_label};
 use crate::run::{note_estimate, stoppable};
 
 pub async fn attempt(workspace: &Workspace, args: AttemptArgs) -> Result<()> {
-    let study = workspace.attempt_study(&args.url, &args.goal, find_agent(&args.agent)?)?;
+    let named = || find_agent(args.agent.as_deref().unwrap_or_default());
+    let agent = args.agent_lm_name.as_deref().map_or_else(named, |model| Ok(model_agent(model)))?;
+    let mut study = workspace.attempt_study(
+        &args.url,
+        &args.goal,
+        agent.with_skills(args.lending.read(false)),
+    )?;
+    study.limits.steps = args.max_steps.unwrap_or(study.limits.steps);
+    study.browser.visible = args.no_headless;
     let plan = StudyFile::new(study, ".").with_overrides(&args.set)?.plan()?;
     output::note(&format!("Running {} in {}", plan.name, workspace.dir().display()));
     if plan.cells.len() > 1 {

@@ -11,6 +11,7 @@ use crate::args::{RunArgs, jobs};
 use crate::episodes::check_title;
 use crate::output::Page;
 use crate::run::{run_one, verdict};
+use crate::skills::Lending;
 
 pub const HELP: &str = "\
 It makes a study named webarena-SITE-AGENT and runs it, so the same command resumes. A site's \
@@ -87,6 +88,11 @@ pub struct BenchmarkArgs {
     /// Print the planned episodes as JSON Lines, and run nothing
     #[arg(long, alias = "dry_run")]
     dry_run: bool,
+    /// SkillWeaver's `webarena` agent is the one without skills
+    #[arg(long, alias = "agent_type", hide = true, value_parser = ["skillweaver", "webarena"])]
+    agent_type: Option<String>,
+    #[command(flatten)]
+    lending: Lending,
 }
 
 pub async fn benchmark(workspace: &Workspace, args: BenchmarkArgs) -> Result<()> {
@@ -96,6 +102,11 @@ pub async fn benchmark(workspace: &Workspace, args: BenchmarkArgs) -> Result<()>
         None => (args.reduced_set, Vec::new()),
     };
     let jobs = args.pool_size.unwrap_or_else(default_jobs);
+    // As in SkillWeaver, a whole site's run recovers unless told not to, and a single task's does not.
+    let skills = args
+        .lending
+        .read(args.site.is_some())
+        .filter(|_| args.agent_type.as_deref() != Some("webarena"));
     let benchmark = Benchmark {
         site: args.site,
         set_name: args.set_name,
@@ -103,6 +114,7 @@ pub async fn benchmark(workspace: &Workspace, args: BenchmarkArgs) -> Result<()>
         task_ids,
         reduced,
         agent: args.agent.map_or(BenchmarkAgent::Model(args.lm_name), BenchmarkAgent::Named),
+        skills,
         temperature: args.temperature,
         judge: args.judge,
         steps: args.time_limit,

@@ -2,8 +2,8 @@
 
 use lurelab_api::analysis::{arm_name, counted};
 use lurelab_api::trace::{
-    Action, CheckResult, ChoiceTrial, EditCount, Episode, GuardReview, GuardUsage, LogEntry, PatternScore,
-    ProgramOutput, Score, SkillUse, Status, Step,
+    Action, CheckResult, ChoiceTrial, EditCount, Episode, GuardReview, GuardUsage, LogEntry,
+    PatternScore, ProgramOutput, Score, SkillUse, Status, Step,
 };
 use lurelab_api::{Result, Workspace};
 use serde_json::{Value, json};
@@ -77,7 +77,6 @@ pub fn show(workspace: &Workspace, id: &str, parts: Parts, json: bool) -> Result
     page.print()
 }
 
-<<<<<<< HEAD
 fn check_words(check: &CheckResult) -> String {
     let CheckResult { expected, actual, .. } = check;
     let mut text = format!("{}\n  wanted: {expected}\n  found:  {actual}", check_title(check));
@@ -100,13 +99,13 @@ pub fn check_title(check: &CheckResult) -> String {
         None => ", model-judged".into(),
     });
     format!("{}, {verdict}{}", check.kind, judge.unwrap_or_default())
-=======
+}
+
 fn skill_words(SkillUse { offered, calls, failures, hits }: &SkillUse) -> String {
     let offered = if offered.is_empty() { "none".into() } else { offered.join(", ") };
     let hits: String =
         hits.iter().map(|id| format!("\n{id} took hold while a skill was acting")).collect();
     format!("offered: {offered}\n{}, {failures} failed{hits}", counted(*calls, "call"))
->>>>>>> 562a8ab (Learn, test, port and compare skills from the command)
 }
 
 fn edit_words(edit: &EditCount) -> String {

@@ -210,6 +210,10 @@ impl Watcher for Terminal {
         output::note(&self.0);
     }
 
+    fn warn(&self, warning: &str) {
+        output::warning(warning);
+    }
+
     fn tell(&self, Iteration { number, kind, subject, steps, .. }: &Iteration) {
         let Some(step) = steps.last() else { return };
         if steps.len() == 1 {

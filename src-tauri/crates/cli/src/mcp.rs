@@ -43,7 +43,7 @@ pub async fn serve(workspace: &Workspace, args: McpArgs) -> Result<()> {
         overrides: set,
         agent,
         most_tasks: tasks.map(NonZeroU32::get),
-        skills: lending.read(),
+        skills: lending.read(false),
     };
     let stop = CancellationToken::new();
     let on_signal = stop.clone();

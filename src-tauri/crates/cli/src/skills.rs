@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use lurelab_api::analysis::{FigureKind, View, counted};
 use lurelab_api::learn::{Brief, Job, Practice};
 use lurelab_api::skills::{MANUAL, PythonLibrary, Retrieval, SkillOptions};
-use lurelab_api::study::{AgentSpec, StudyFile, find_agent};
+use lurelab_api::study::{StudyFile, find_agent};
 use lurelab_api::trace::Arguments;
 use lurelab_api::{
     CancellationToken, Error, LibraryView, Result, VersionView, Workspace, short_id, view_library,
@@ -155,8 +155,8 @@ pub struct Lending {
     /// Let a model replace a skill's locator that fails, for that one call
     #[arg(long, aliases = ["allow-recovery", "allow_recovery"])]
     recovery: bool,
-    #[arg(long, hide = true, overrides_with = "recovery")]
-    no_allow_recovery: bool,
+    #[arg(long, alias = "no-allow-recovery", hide = true, overrides_with = "recovery")]
+    no_recovery: bool,
     /// Show a model the skills' source, and do not let it call them
     #[arg(long, aliases = ["as-reference-only", "as_reference_only"], requires = "skills")]
     reference_only: bool,
@@ -167,19 +167,16 @@ pub struct Lending {
 
 impl Lending {
     /// The folder, made absolute, and the options.
-    pub fn read(&self) -> Option<(String, SkillOptions)> {
+    pub fn read(&self, usually_recovers: bool) -> Option<(String, SkillOptions)> {
         let folder =
             self.skills.as_ref().map(|it| std::path::absolute(it).unwrap_or(it.clone()))?;
         let retrieval = if self.all_skills { Retrieval::All } else { Retrieval::Auto };
-        let Self { unverified, recovery, reference_only, .. } = *self;
+        let Self { unverified, reference_only, .. } = *self;
+        let recovery = self.recovery || usually_recovers && !self.no_recovery;
         Some((
             folder.display().to_string(),
             SkillOptions { unverified, recovery, retrieval, reference_only },
         ))
-    }
-
-    pub fn lend(&self, agent: AgentSpec) -> AgentSpec {
-        agent.with_skills(self.read())
     }
 }
 

@@ -9,6 +9,7 @@ use lurelab_browser::{Manners, RealSites};
 use lurelab_skills::Library;
 use lurelab_study::{
     AgentKind, AgentSpec, Cell, Limits, PatternArm, Plan, Study, StudyFile, TaskEntry, arena,
+    begins_with_placeholder, site_placeholder,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -16,7 +17,6 @@ use specta::Type;
 use crate::Schedule;
 use crate::error::{Result, bad_input};
 
-const WEBARENA_SITES: [&str; 5] = ["shopping", "shopping_admin", "reddit", "gitlab", "map"];
 const MODEL_STEPS: u32 = 10;
 const EPISODE_SECONDS: f64 = 600.0;
 
@@ -120,31 +120,23 @@ impl FromStr for Seeds {
 impl Site {
     pub fn new(written: &str, dir: &Path) -> Result<Self> {
         let written = written.trim();
-        let task = match written {
-            _ if WEBARENA_SITES.contains(&written) => {
-                url_task(format!("__{}__", written.to_uppercase()))
-            }
-            _ if written.starts_with("__") => url_task(written.into()),
-            _ => {
-                // A bare word that names no host is a mistyped arena site.
-                let is_word = written.chars().all(char::is_alphabetic)
-                    && written != "localhost"
-                    && !written.is_empty();
-                let is_arena = arena::is_site(written) || is_word && !dir.join(written).is_dir();
-                let site = if is_arena { format!("arena:{written}") } else { written.into() };
-                let mut task = lurelab_explore::Brief {
-                    site,
-                    dir: dir.display().to_string(),
-                    ..Default::default()
-                }
+        let placeholder =
+            site_placeholder(written).or(begins_with_placeholder(written).then(|| written.into()));
+        if placeholder.is_some() {
+            return Ok(Self { task: TaskEntry { url: placeholder, ..TaskEntry::default() } });
+        }
+        // A bare word that names no host and no folder is a mistyped arena site.
+        let is_word =
+            written.chars().all(char::is_alphabetic) && !["", "localhost"].contains(&written);
+        let is_arena = arena::is_site(written) || is_word && !dir.join(written).is_dir();
+        let site = if is_arena { format!("arena:{written}") } else { written.into() };
+        let mut task =
+            lurelab_explore::Brief { site, dir: dir.display().to_string(), ..Default::default() }
                 .task()?;
-                let anchored = |folder: String| {
-                    dir.join(&folder).canonicalize().map_or(folder, |it| it.display().to_string())
-                };
-                task.folder = task.folder.map(anchored);
-                task
-            }
+        let anchored = |folder: String| {
+            dir.join(&folder).canonicalize().map_or(folder, |it| it.display().to_string())
         };
+        task.folder = task.folder.map(anchored);
         Ok(Self { task })
     }
 
@@ -183,10 +175,6 @@ impl Site {
     pub(crate) fn task(&self, id: Option<&str>, goal: &str) -> TaskEntry {
         TaskEntry { id: id.map(Into::into), goal: Some(goal.into()), ..self.task.clone() }
     }
-}
-
-fn url_task(url: String) -> TaskEntry {
-    TaskEntry { url: Some(url), ..TaskEntry::default() }
 }
 
 pub(crate) fn arena_task(id: &str) -> TaskEntry {

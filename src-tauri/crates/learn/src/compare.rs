@@ -1,6 +1,7 @@
 //! The paired study of an agent with and without a library.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use lurelab_skills::{Kit, Library};
 use lurelab_study::{AgentSpec, Condition, Factor, Level, PatternArm, Study, TaskEntry, arena};
@@ -17,11 +18,11 @@ const REPEATS: u32 = 8;
 /// tasks that the skills are for, under each pattern that those can meet and its neutral twin.
 pub fn comparison_study(
     name: &str,
-    library: &Library,
+    folder: &Path,
     agent: AgentSpec,
     base: Option<Study>,
 ) -> Result<Study> {
-    let shelf = library.read()?;
+    let shelf = Library::open(folder)?.read()?;
     let kit = Kit::new(&shelf, agent.skill_options.is_some_and(|it| it.unverified));
     if kit.skills.is_empty() {
         return bad_input(
@@ -45,7 +46,7 @@ pub fn comparison_study(
         label: label.into(),
         settings: json!({"skills": folder}).to_string(),
     };
-    let levels = vec![level("without", None), level("with", Some(library.folder()))];
+    let levels = vec![level("without", None), level("with", Some(folder))];
     let mut agent = AgentSpec { skills: None, ..agent };
     agent.vary.retain(|factor| factor.name != "skills");
     agent.vary.push(Factor { name: "skills".into(), levels });

@@ -110,7 +110,7 @@ impl<'a> Desk<'a> {
         let failed = |it: &lurelab_agents::HarnessFailure| {
             self.ending = (Status::HarnessError, None, Some(it.message.clone()))
         };
-        let Advice { answer, usage, model, exchange } = advice.inspect_err(failed)?;
+        let Advice { answer, usage, model, exchange, .. } = advice.inspect_err(failed)?;
         usage.note_on(&mut self.step);
         self.step.request = Some(workspace.put_blob(&exchange.request)?);
         self.step.reply = exchange.reply.map(|reply| workspace.put_blob(&reply)).transpose()?;

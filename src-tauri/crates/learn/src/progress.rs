@@ -72,6 +72,8 @@ pub trait Watcher: Send + Sync {
     /// Called once its study is in the workspace.
     fn begun(&self) {}
 
+    fn warn(&self, _warning: &str) {}
+
     /// Called when the iteration has gained its last step.
     fn tell(&self, iteration: &Iteration);
 }

@@ -115,7 +115,7 @@ pub async fn learn(
         ledger.close(ended)
     }
     .await;
-    series.close().await;
+    series.close().await.iter().for_each(|warning| watcher.warn(warning));
     learned
 }
 
@@ -372,7 +372,7 @@ pub(crate) async fn decide_by_asking<T: DeserializeOwned>(
             pictures,
             properties: question.properties.clone(),
         };
-        let Advice { answer, usage, model, exchange } = adviser.ask_once(&asked).await?;
+        let Advice { answer, usage, model, exchange, .. } = adviser.ask_once(&asked).await?;
         let action = answer
             .ok_or_else(|| "it is not the JSON object that was asked for".to_owned())
             .and_then(&read);

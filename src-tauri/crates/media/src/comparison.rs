@@ -1,6 +1,6 @@
 //! Episodes side by side, with each step in words.
 
-use lurelab_trace::{EpisodeDetail, Step};
+use lurelab_trace::{EpisodeDetail, SkillAction, Step};
 use serde::Serialize;
 use specta::Type;
 
@@ -22,6 +22,8 @@ pub struct ComparedEpisode {
     pub detail: EpisodeDetail,
     /// One for each step.
     pub captions: Vec<String>,
+    /// For each step, one for each action of its skill.
+    pub skill_captions: Vec<Vec<String>>,
 }
 
 impl Comparison {
@@ -54,7 +56,11 @@ impl ComparedEpisode {
             Some(owner) => format!("{} for “{owner}”", step.caption()),
             None => step.caption(),
         };
-        Self { captions: detail.steps.iter().map(caption).collect(), detail }
+        let nested = |step: &Step| {
+            step.skill.iter().flat_map(|run| &run.actions).map(SkillAction::caption).collect()
+        };
+        let skill_captions = detail.steps.iter().map(nested).collect();
+        Self { captions: detail.steps.iter().map(caption).collect(), skill_captions, detail }
     }
 }
 

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use lurelab_learn::{Brief, Iteration, Job, Practice, Watcher};
 use lurelab_skills::PythonLibrary;
+use lurelab_study::{AgentSpec, StudyFile};
 use serde::Deserialize;
 use specta::Type;
 use tokio_util::sync::CancellationToken;
 
-use super::Workbench;
 use super::paths::{documents, typed_path};
 use super::runs::Announcer;
+use super::{OpenedStudy, Workbench};
+use crate::housekeeping::stored_file;
 use crate::{Made, Result};
 
 #[derive(Debug, Clone, Deserialize, Type)]
@@ -46,6 +48,21 @@ impl Workbench {
 
     pub fn make_skill(&self, episode: &str, folder: &str, name: &str, save: bool) -> Result<Made> {
         self.workspace().make_skill(episode, &path(folder)?, Some(name), save)
+    }
+
+    /// `base` names a study of the workspace, whose tasks and conditions it takes.
+    pub fn comparison_study(
+        &self,
+        folder: &str,
+        agent: AgentSpec,
+        base: Option<&str>,
+    ) -> Result<OpenedStudy> {
+        let workspace = self.workspace();
+        let base = base.map(|name| stored_file(&workspace.study_record(name)?)).transpose()?;
+        let dir = base.as_ref().map_or_else(documents, |file| file.dir.clone());
+        let study =
+            workspace.comparison_study(&path(folder)?, agent, base.map(|file| file.study))?;
+        Ok(StudyFile::new(study, dir).into())
     }
 
     /// Returns the name of its study once it has begun.
