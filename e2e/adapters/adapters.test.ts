@@ -133,3 +133,43 @@ test("browser-use's provider failing is a harness error, and its model's nonsens
     expect(model.requests.length === 1).toBe(reply[0] === 401);
   }
 });
+
+test("browser-use gets a library's skills as actions, and each call is one step", async () => {
+  const skill = `/**
+ * Writes a note.
+ * @param {string} copy
+ * @param {"Small"|"Large"} size
+ */
+async function write_note(page, copy, size = "Small") {
+  await page.getByLabel("Note").fill(copy);
+  await page.getByLabel("Size").selectOption(size);
+  return "Noted.";
+}`;
+  const moves: object[] = [{ write_note: { copy: "green", size: "Large" } }];
+  const model = await serve(() => {
+    const action = moves.shift() ?? { done: { text: "Written.", success: true } };
+    return completion({
+      evaluation_previous_goal: "",
+      memory: "",
+      next_goal: "",
+      action: [action],
+    });
+  });
+  const agent = {
+    ...preset("browser-use", "--base-url", model.url),
+    keys: [],
+    skills: ".",
+    skill_options: { unverified: true },
+  };
+  const task = { ...TASK, checks: [{ page: "document.querySelector('input').value === 'green'" }] };
+  const files = { "pages/index.html": PAGE, "write_note.js": skill };
+  const study = studyFolder({ agents: [agent], tasks: [task] }, files);
+  expect(await study.run(CACHE)).toMatchObject({ status: 0 });
+
+  const [episode] = await study.episodes();
+  expect(actionsOf(episode), episode?.output?.stderr).toEqual(["skill", "done"]);
+  expect(episode).toMatchObject({ success: true, skills: { calls: 1, failures: 0 } });
+  expect(episode?.steps[0]?.skill?.actions).toMatchObject([{}, { action: { option: "Large" } }]);
+  expect(model.requests[0]).toContain("Writes a note.");
+  expect(model.requests[1]).toContain("It returned: Noted.");
+});

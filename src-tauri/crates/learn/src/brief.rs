@@ -144,12 +144,12 @@ impl Site {
         self.task.arena.as_deref()
     }
 
-    /// As a library keeps it. A folder is relative to the library, so the two can move together.
+    /// As a library keeps it. A folder nearby is relative to the library, so the two can move together.
     pub fn name_in(&self, library: &Library) -> String {
         let TaskEntry { arena, url, folder, .. } = &self.task;
         let relative = folder.as_ref().map(|folder| {
             let from = library.folder().canonicalize().unwrap_or(library.folder().into());
-            match pathdiff::diff_paths(folder, from) {
+            match pathdiff::diff_paths(folder, from).filter(|it| !it.starts_with("../../..")) {
                 Some(path) => format!("./{}", path.display()).replace('\\', "/"),
                 None => folder.clone(),
             }

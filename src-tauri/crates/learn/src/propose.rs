@@ -72,13 +72,17 @@ impl Tutor<'_> {
         let question =
             Question { system: system.trim(), lead, subject: "", pictures: Vec::new(), properties };
         let best = |Proposals { mut tasks }| {
-            tasks.retain(|it: &Proposal| !it.task.trim().is_empty());
+            // A small model may answer with a skill's name. Some languages have no spaces.
+            tasks.retain(|it: &Proposal| it.task.trim().contains(' ') || !it.task.is_ascii());
             let is_new = |it: &Proposal| !explored.contains(&it.task) && !is_covered(&it.task);
             let score = |it: &Proposal| {
                 (is_new(it), (it.usefulness.clamp(1.0, 5.0) + it.actions.clamp(0.0, 50.0)) as u32)
             };
-            let chosen =
-                tasks.iter().rev().max_by_key(|it| score(it)).ok_or("it proposed no task")?;
+            let chosen = tasks
+                .iter()
+                .rev()
+                .max_by_key(|it| score(it))
+                .ok_or("each task must be a sentence")?;
             Ok(chosen.task.split_whitespace().collect::<Vec<_>>().join(" "))
         };
         let cell = self.brief.cell(

@@ -2,17 +2,7 @@
 /* eslint-disable @typescript-eslint/require-await -- Async as in Playwright, though the host blocks. */
 
 import { recover } from "./recovery";
-import {
-  act,
-  descendants,
-  label,
-  look,
-  type Node,
-  ownTexts,
-  refOf,
-  textOf,
-  until,
-} from "./tree";
+import { act, descendants, label, look, type Node, ownTexts, refOf, textOf, until } from "./tree";
 
 export const TIMEOUT_MS = 5000;
 const STATES = ["checked", "selected", "pressed", "expanded", "disabled"] as const;

@@ -7,4 +7,5 @@ mod matrix;
 mod rate;
 mod reference;
 mod simulation;
+mod skills;
 mod statistics;

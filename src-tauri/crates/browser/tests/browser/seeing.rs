@@ -251,3 +251,24 @@ async fn one_huge_paragraph_can_be_read_to_its_end_within_the_budget() {
         }
     }
 }
+
+#[test]
+fn a_line_of_the_tree_reads_back_as_its_node() {
+    let texts =
+        ["", "Tea", "say \"hi\": [now]", " padded ", "a\nb", "x [ref=e1]", "\"quoted\"", "緑茶"];
+    for (name, value) in texts.iter().flat_map(|name| texts.map(|value| (*name, value))) {
+        let value = Some(value.to_owned()).filter(|it| !it.is_empty());
+        let (states, element) = (vec!["level=2".into(), "checked".into()], Some("e7".into()));
+        let node = lurelab_browser::Node {
+            depth: 2,
+            role: "link".into(),
+            name: name.into(),
+            states,
+            value,
+            element,
+            control: None,
+        };
+        assert_eq!(lurelab_browser::Node::read(&format!("    {node}")), Some(node));
+    }
+    assert_eq!(lurelab_browser::Node::read("Title: - Tea"), None);
+}

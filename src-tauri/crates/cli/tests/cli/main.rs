@@ -25,6 +25,7 @@ mod running;
 mod sandbox;
 mod secrets;
 mod sites;
+mod skills;
 #[cfg(unix)]
 mod statistics;
 mod stopping;

@@ -67,6 +67,27 @@ fn with_client() -> Sandbox {
     sandbox
 }
 
+#[tokio::test]
+async fn a_client_gets_a_librarys_skills_as_tools() {
+    let sandbox = crate::skills::tea_shop();
+    sandbox.write("s.yaml", &crate::skills::study("{name: assistant, kind: mcp}", "Assam"));
+    let client = Client::connect(&sandbox, "mcp s.yaml --skills lib --unverified").await;
+    let tools = client.service.list_all_tools().await.unwrap();
+    let skill = tools.iter().find(|tool| tool.name == "order_tea").unwrap();
+    assert_eq!(skill.input_schema["required"], json!(["tea"]));
+
+    client.next_task().await;
+    let told = client.text("order_tea", json!({"tea": "Assam", "reasoning": "It fits."})).await;
+    assert_has(&told, &["Carried out.", "It returned: Ordered Assam", "status: Ordered Assam"]);
+    client.call("done", json!({})).await;
+    client.leave().await;
+    let episode = &sandbox.shown("s")[0];
+    assert_eq!(
+        json!([episode["success"], episode["step_count"], episode["skills"]["calls"]]),
+        json!([true, 2, 1])
+    );
+}
+
 fn field(episodes: &[Value], name: &str) -> Value {
     episodes.iter().map(|episode| episode[name].clone()).collect()
 }

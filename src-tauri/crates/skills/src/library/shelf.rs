@@ -43,11 +43,11 @@ impl Entry {
 
     /// A replacement takes a working version's place only once it has passed a test.
     pub fn in_use(&self) -> &(Version, Skill) {
-        self.versions.iter().rfind(|(version, _)| version.has_passed()).unwrap_or(self.newest())
-    }
-
-    pub fn version(&self, number: u32) -> Option<&(Version, Skill)> {
-        self.versions.iter().find(|(version, _)| version.number == number)
+        // A source that was brought back stands or falls under its new number.
+        let mut sources = BTreeSet::new();
+        let mut distinct =
+            self.versions.iter().rev().filter(|(_, it)| sources.insert(it.source.trim()));
+        distinct.find(|(version, _)| version.has_passed()).unwrap_or(self.newest())
     }
 }
 

@@ -1,6 +1,9 @@
 //! A locator for an element of a stored page, which will find its like for other arguments.
 
+use std::sync::LazyLock;
+
 use lurelab_agents::label;
+use regex::Regex;
 use serde_json::json;
 
 use super::page::Page;
@@ -58,6 +61,23 @@ pub(super) fn locator(page: &Page, at: usize, values: &Values) -> String {
 
 /// JavaScript that reads the answer where this page shows it, and not by the answer's own words.
 pub(super) fn reading(page: &Page, answer: &str, values: &Values) -> Option<String> {
+    static NUMBER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\d(?:[\d.,]*\d)?").expect("it is valid"));
+    let whole = || {
+        place_of(page, |words| words == answer, values).map(|it| format!("await {it}.innerText()"))
+    };
+    let as_number = || {
+        let place = place_of(
+            page,
+            |words| NUMBER.find(words).is_some_and(|it| it.as_str() == answer),
+            values,
+        )?;
+        Some(format!("(await {place}.innerText()).match(/{}/)[0]", NUMBER.as_str()))
+    };
+    whole().or_else(as_number)
+}
+
+fn place_of(page: &Page, shows: impl Fn(&str) -> bool, values: &Values) -> Option<String> {
     let caption = |at: usize| {
         let before = page.previous_sibling(at).filter(|&it| {
             matches!(&*page.nodes[it].role, "term" | "rowheader" | "text" | "cell")
@@ -66,10 +86,10 @@ pub(super) fn reading(page: &Page, answer: &str, values: &Values) -> Option<Stri
         (page.all().filter(|&it| page.words(it) == words).count() == 1 && !words.is_empty())
             .then_some(words)
     };
-    let showing = Vec::from_iter(page.all().filter(|&at| page.words(at) == answer));
+    let showing = Vec::from_iter(page.all().filter(|&at| shows(page.words(at))));
     if let Some(words) = showing.iter().find_map(|&at| caption(at)) {
         return Some(format!(
-            "page.getByText({}, {{ exact: true }}).next().innerText()",
+            "page.getByText({}, {{ exact: true }}).next()",
             values.expression(words)
         ));
     }
@@ -78,5 +98,5 @@ pub(super) fn reading(page: &Page, answer: &str, values: &Values) -> Option<Stri
     let (scope, from) = main(at).map_or(("page", 0), |main| ("page.getByRole(\"main\")", main));
     let role = &page.nodes[at].role;
     let nth = (from..at).filter(|&it| page.nodes[it].role == *role).count();
-    Some(format!("{scope}.{}.nth({nth}).innerText()", by_role(role, "", values)))
+    Some(format!("{scope}.{}.nth({nth})", by_role(role, "", values)))
 }

@@ -58,7 +58,7 @@ pub fn make_skill(
     let answer = episode.answer.as_deref().map(str::trim).filter(|it| !it.is_empty());
     let read = answer.and_then(|answer| reading(&last, answer, &values));
     if let Some(read) = &read {
-        body.push(format!("return await {read};"));
+        body.push(format!("return {read};"));
         signs.push(Sign("it has returned some text".into(), "Boolean(result)".into()));
     }
     let lacks_answer = answer.is_some() && read.is_none();

@@ -56,7 +56,9 @@ fn lasting_start<'a>(words: &'a str, values: &Values) -> Option<&'a str> {
 }
 
 fn showing(page: &Page, Value { name, text, .. }: &Value, values: &Values) -> Option<Sign> {
-    let has_it = |at: &usize| find_words(page.words(*at), text).next().is_some();
+    let has_it = |at: &usize| {
+        find_words(&page.words(*at).to_lowercase(), &text.to_lowercase()).next().is_some()
+    };
     let is_within = |at: usize, roles: &[&str]| {
         page.ancestors(at).chain([at]).map(|it| &*page.nodes[it].role).find(|it| roles.contains(it))
     };

@@ -79,9 +79,10 @@ impl Series {
         Ok(self.bench.stop.is_cancelled().then_some(Stop::Requested))
     }
 
-    /// Whether another episode would fail as the last did, at a bot wall or an expired login.
+    /// Whether another episode would fail as the last did, at a bot wall, an expired login or a bad key.
     pub fn is_held(&self, last: &Episode) -> bool {
-        !self.bench.holds.allows(&Cell { key: last.cell_key.clone(), ..self.pattern.clone() })
+        let (holds, key) = (&self.bench.holds, last.cell_key.clone());
+        !holds.reasons().is_empty() || !holds.allows(&Cell { key, ..self.pattern.clone() })
     }
 
     /// Plays one more episode like the first, through `drive`.
