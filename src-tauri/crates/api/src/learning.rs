@@ -62,7 +62,7 @@ impl Workspace {
     }
 
     pub async fn learn(&self, lesson: Lesson, watcher: &dyn Watcher) -> Result<Learning> {
-        Ok(learn::learn(lesson, &self.store()?, watcher).await?)
+        Ok(Box::pin(learn::learn(lesson, &self.store()?, watcher)).await?)
     }
 
     pub fn plan_porting(

@@ -118,7 +118,8 @@ impl Bench {
             seed: cell.seed,
             ..Episode::default()
         })?;
-        let playing = AssertUnwindSafe(self.play(cell, stand_in, &mut episode));
+        // Boxed, or each future that holds one would be as large, and overflow a thread's stack.
+        let playing = AssertUnwindSafe(Box::pin(self.play(cell, stand_in, &mut episode)));
         let played = match playing.catch_unwind().await {
             Ok(played) => played,
             Err(panic) => {
