@@ -97,7 +97,7 @@ test("the comparison is set up on other seeds, and opens on what skills changed"
   await app.press("Set up the study");
   await expect.poll(() => app.text(".sidebar")).toContain("draft");
   await app.picture("the comparison in the launcher");
-  await app.chord("\uE007");
+  await app.press("Run");
   await expect.poll(() => app.text(".progress h2"), PATIENCE).toBe("Finished");
   await app.press("See results");
   await expect.poll(() => app.text(".results-figure")).toContain("skills × arm interaction");
@@ -133,11 +133,9 @@ test("a SkillWeaver library is listed, and a model ports the function that is ti
   const model = await startChatServer(() => Promise.resolve(JSON.stringify({ skills: [ported] })));
   onTestFinished(model.close);
   const agent = { name: "mock", kind: "model", provider: "openai", model: "mock" };
-  mkdirSync(join(app.home, "agents"), { recursive: true });
-  writeFileSync(
-    join(app.home, "agents", "mock.yaml"),
-    JSON.stringify({ ...agent, base_url: model.url }),
-  );
+  const saved = join(app.home, "config", "lurelab", "agents");
+  mkdirSync(saved, { recursive: true });
+  writeFileSync(join(saved, "mock.yaml"), JSON.stringify({ ...agent, base_url: model.url }));
   const python = (name: string) =>
     `async def ${name}(page, name):\n    "Does it by name."\n    await page.locator("a").click()\n`;
   writeFileSync(join(app.home, "kb_code.py"), python("order_again") + python("left_alone"));

@@ -17,7 +17,7 @@ an address, or a folder such as ./pages. The agent adds and changes data there.
 
 Each iteration explores (proposes a task, attempts it, and writes a skill from a success) or tests \
 (runs an unverified skill on new arguments, and mends it if it fails). After Ctrl-C or a crash, the \
-same command goes on. SkillWeaver's flags work too: docs/skills.md lists them.
+same command goes on. SkillWeaver's flags work too: docs/learning.md lists them.
 
 Examples:
   lurelab learn shop --agent careful --library shop-skills        No model: skills are made by rule
