@@ -1,6 +1,6 @@
-// Bundles the page/ of the browser and skills crates, and the replay for shared files, into those
-// crates' generated/, which is committed so that Cargo alone can build the command. With --check it
-// fails instead if those files are out of date.
+// Bundles each crate's page/, and the replay for shared files, into those crates' generated/, which
+// is committed so that Cargo alone can build the command. With --check it fails instead if those
+// files are out of date.
 
 import { readFile, writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
@@ -90,6 +90,12 @@ const bundles = Object.entries(BANNERS).map(([world, banner]) =>
   }),
 );
 bundles.push(
+  build({
+    ...COMMON,
+    entryPoints: [path("../behaviour/page/index.ts")],
+    outfile: path("../behaviour/generated/probe.js"),
+    banner: { js: "// Generated from page/ by `npm run page-scripts`." },
+  }),
   build({
     ...COMMON,
     entryPoints: [path("../skills/page/index.ts")],

@@ -33,6 +33,6 @@ pub use manners::{Manners, RealSites};
 pub use observation::*;
 pub use options::*;
 pub use session::outside::{Brief, Gate, Look, Panel, PanelChoice, Sighting, Takeover, Watch};
-pub use session::{Picked, Press, Selector, Session};
+pub use session::{Direct, Picked, Press, Selector, Session};
 pub use structure::{Control, INVALID_FIELD, Layer, Structure};
 pub use url_pattern::{ALIAS_HOST, UrlPattern};

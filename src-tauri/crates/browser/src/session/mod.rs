@@ -4,6 +4,7 @@
 //! `traffic`, `edits`, `downloads`). Observing and acting read it, call into pages (`script`) and wait on it (`settle`).
 
 mod act;
+mod direct;
 mod downloads;
 mod edits;
 mod forms;
@@ -35,6 +36,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
+pub use self::direct::Direct;
 pub use self::edits::Press;
 pub use self::pick::{Picked, Selector};
 use self::state::State;

@@ -85,7 +85,7 @@ enum Verdict {
     Missed { instead: String },
 }
 
-fn mouse(kind: Kind, at: Point, held: bool) -> DispatchMouseEventParams {
+pub(super) fn mouse(kind: Kind, at: Point, held: bool) -> DispatchMouseEventParams {
     let presses = kind != Kind::MouseMoved;
     DispatchMouseEventParams {
         button: Some(if held || presses { MouseButton::Left } else { MouseButton::None }),
@@ -324,7 +324,7 @@ impl Driver {
     }
 
     /// Once a page begins a native drag, it hears of the pointer through drag events alone.
-    async fn move_held(&self, to: Point) -> Attempt {
+    pub(super) async fn move_held(&self, to: Point) -> Attempt {
         const HAND_OVER: Duration = Duration::from_millis(20);
         let native = self.state().step.drag.clone();
         let Some(data) = native else {

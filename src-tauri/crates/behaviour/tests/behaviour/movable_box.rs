@@ -1,0 +1,33 @@
+use lurelab_behaviour::Behaviour;
+
+use crate::rig::Rig;
+
+const ON_MOVE: &str = r#"addEventListener("mousemove", place);"#;
+
+#[tokio::test]
+async fn boxes_that_are_dragged_or_follow_pass() {
+    let rig = Rig::new(Behaviour::MovableBox).await;
+    tokio::join!(
+        rig.passes("box-dom", &[]),
+        rig.passes("box-canvas", &[]),
+        rig.passes("box-canvas", &[("if (held) Object", "Object")]),
+    );
+}
+
+#[tokio::test]
+async fn boxes_that_do_not_go_with_the_mouse_fail() {
+    let rig = Rig::new(Behaviour::MovableBox).await;
+    let wanders = "setInterval(() => (box.style.left = `${480 - performance.now() / 20}px`), 20);";
+    let native = "box.draggable = true; box.ondragend = place;";
+    let returns = "addEventListener('mouseup', () => box.removeAttribute('style'));";
+    let (wanders, native) = ([(ON_MOVE, wanders)], [(ON_MOVE, native)]);
+    let returns = [(r#"addEventListener("mouseup", release);"#, returns)];
+    tokio::join!(
+        rig.fails("skeleton", &[], "The page shows a box"),
+        rig.fails("box-dom", &[(ON_MOVE, "")], "None moved"),
+        rig.fails("box-dom", &wanders, "It keeps up"),
+        rig.fails("box-dom", &[("mousemove", "mouseup")], "through 0 positions"),
+        rig.fails("box-dom", &native, "through 0 positions"),
+        rig.fails("box-dom", &returns, "After its release"),
+    );
+}
