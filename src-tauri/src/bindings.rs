@@ -4,8 +4,8 @@ use specta_typescript::semantic::Configuration;
 use tauri_specta::{Builder, ErrorHandlingMode, collect_commands, collect_events};
 
 use crate::{
-    agents, choices, design, desktop, edits, episodes, live, maps, prompts, replay, results,
-    secrets, settings, sites, skills, studies,
+    agents, building, choices, design, desktop, edits, episodes, live, maps, prompts, replay,
+    results, secrets, settings, sites, skills, studies,
 };
 
 pub fn commands() -> Builder<tauri::Wry> {
@@ -61,6 +61,18 @@ pub fn commands() -> Builder<tauri::Wry> {
             maps::compare_maps,
             maps::title_question,
             maps::answer_title,
+            building::build_defaults,
+            building::folder_has_files,
+            building::start_build,
+            building::build_history,
+            building::files_at,
+            building::file_text,
+            building::save_app,
+            building::try_app,
+            building::app_study,
+            building::cases_study,
+            building::pending_approval,
+            building::answer_approval,
             skills::libraries,
             skills::open_library,
             skills::forget_library,

@@ -4,6 +4,7 @@
 
 mod agents;
 mod bindings;
+mod building;
 mod choices;
 mod design;
 mod desktop;
@@ -40,6 +41,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
+    lurelab_api::build::keep_sandbox_if_asked();
     match open_window(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -65,8 +65,14 @@ pub struct EpisodeSetup<'a> {
 impl EpisodeSetup<'_> {
     /// The recording goes first, so that whoever sees the step can replay up to it.
     pub(crate) fn store(&self, step: &Step) -> Result<(), StoreError> {
-        self.workspace.append_recording(self.episode, &self.session.take_recording())?;
+        self.store_recording()?;
         self.workspace.put_step(self.episode, step)
+    }
+
+    fn store_recording(&self) -> Result<(), StoreError> {
+        let recorded = self.session.take_recording();
+        self.toolset.inspect(|toolset| toolset.overhear(&recorded.log));
+        self.workspace.append_recording(self.episode, &recorded)
     }
 
     pub(crate) async fn ask_referee(&self) -> Result<(), End> {
@@ -127,6 +133,11 @@ impl Play<'_> {
         if (self.setup.on_observation)(&observation).is_break() {
             return Err(End::Finished(None));
         }
+        let mut work = None;
+        if let Some(toolset) = self.setup.toolset {
+            self.setup.store_recording()?;
+            work = toolset.frame(&mut observation, self.history.last()).await.map_err(|it| it.0)?;
+        }
         self.alias.iter().for_each(|alias| alias.apply(&mut observation.text));
         let mut step = Step {
             n,
@@ -134,6 +145,7 @@ impl Play<'_> {
             observation: observation.text.clone(),
             tab: observation.tab,
             observed_at: now_ms(),
+            work,
             ..Step::default()
         };
         // What the decision cost, and what the toolset did.
@@ -348,18 +360,19 @@ impl Play<'_> {
             }
         };
         step.action = Some(action.clone());
-        if let Action::Done { answer } = action {
-            return Err(End::Finished(answer));
-        }
         if was_refused(step) {
             return Ok(None);
         }
+        let is_lent = self.setup.toolset.is_some_and(|toolset| toolset.takes(&action));
         let outcome = match action {
-            Action::Skill { .. } => {
+            _ if is_lent || matches!(action, Action::Skill { .. }) => {
                 let time_left = self.setup.time_limit.saturating_sub(self.clock.working_time());
                 let (setup, alias) = (&self.setup, self.alias.as_ref());
-                Hands { setup, alias, step, usage, time_left }.carry_out(&action).await?
+                Hands { setup, alias, step, usage, clock: Some(self.clock), time_left }
+                    .carry_out(&action)
+                    .await?
             }
+            Action::Done { answer } => return Err(End::Finished(answer)),
             _ => self.act(action, observation, step).await?,
         };
         step.error = outcome.error;

@@ -24,6 +24,7 @@ pub use clock::Clock;
 pub use ending::{Ending, Outage};
 pub use episode::{EpisodeSetup, Referee, UNUSABLE_ANSWER_LIMIT, run_episode};
 pub use mcp::{McpAgent, McpCall, McpConfig, McpTurn, Seat};
+pub use model::building::builder_definition;
 pub use model::tools::is_action_name;
 pub use model::{
     Advice, Adviser, AnswerFormat, ConnectionTest, Effort, Embedder, Guard, LOCAL_EMBEDDINGS,
@@ -36,4 +37,4 @@ pub use playback::{Playback, page_text};
 pub use remote::{Remote, RemoteAgent, Sight};
 pub use resolve::{Target, describe, label, resolve};
 pub use script::{DoneArguments, NoArguments, ScriptAction, ScriptAgent, ScriptConfig, ScriptStep};
-pub use toolset::{Halted, Hands, Offer, ToolSpec, Toolset};
+pub use toolset::{Halted, Hands, Offer, Role, ToolSpec, Toolset};

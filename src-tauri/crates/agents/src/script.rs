@@ -19,7 +19,7 @@ pub struct ScriptConfig {
     pub steps: Vec<ScriptStep>,
 }
 
-/// One action with its arguments, `click: {role: link, name: Cart}`, or a bare `back` or `done`.
+/// One action with its arguments, `click: {role: link, name: Cart}`, or a bare name such as `back`.
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 #[serde(transparent)]
 pub struct ScriptStep(pub ScriptAction);
@@ -119,6 +119,26 @@ pub enum ScriptAction {
         #[serde(default)]
         arguments: Arguments,
     },
+    Write {
+        path: String,
+        content: String,
+    },
+    Read {
+        path: String,
+    },
+    Patch {
+        path: String,
+        old: String,
+        new: String,
+    },
+    Run {
+        command: String,
+    },
+    Serve {
+        command: String,
+    },
+    Stop(Option<NoArguments>),
+    See(Option<SeeArguments>),
     Done(Option<DoneArguments>),
 }
 
@@ -130,6 +150,12 @@ pub struct NoArguments {}
 #[serde(default, deny_unknown_fields)]
 pub struct DoneArguments {
     pub answer: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+#[serde(default, deny_unknown_fields)]
+pub struct SeeArguments {
+    pub path: Option<String>,
 }
 
 impl ScriptConfig {
@@ -202,6 +228,13 @@ impl ScriptAction {
             Self::Dialog { accept, text } => Action::Dialog { accept, text },
             Self::Wait { seconds } => Action::Wait { seconds },
             Self::Skill { name, arguments } => Action::Skill { skill: name, arguments },
+            Self::Write { path, content } => Action::Write { path, content },
+            Self::Read { path } => Action::Read { path },
+            Self::Patch { path, old, new } => Action::Patch { path, old, new },
+            Self::Run { command } => Action::Run { command },
+            Self::Serve { command } => Action::Serve { command },
+            Self::Stop(_) => Action::Stop,
+            Self::See(arguments) => Action::See { path: arguments.unwrap_or_default().path },
             Self::Done(arguments) => Action::Done { answer: arguments.unwrap_or_default().answer },
         })
     }
@@ -212,6 +245,8 @@ impl<'de> Deserialize<'de> for ScriptStep {
         // Each way of leaving the arguments out must give the same cell key.
         Ok(Self(match deserializer.deserialize_any(StepVisitor)? {
             ScriptAction::Back(_) => ScriptAction::Back(Some(NoArguments {})),
+            ScriptAction::Stop(_) => ScriptAction::Stop(Some(NoArguments {})),
+            ScriptAction::See(arguments) => ScriptAction::See(Some(arguments.unwrap_or_default())),
             ScriptAction::Done(arguments) => {
                 ScriptAction::Done(Some(arguments.unwrap_or_default()))
             }
@@ -232,6 +267,8 @@ impl<'de> Visitor<'de> for StepVisitor {
     fn visit_str<E: Error>(self, name: &str) -> Result<ScriptAction, E> {
         match name {
             "back" => Ok(ScriptAction::Back(None)),
+            "stop" => Ok(ScriptAction::Stop(None)),
+            "see" => Ok(ScriptAction::See(None)),
             "done" => Ok(ScriptAction::Done(None)),
             // As if its arguments were `{}`, so that the error names what is unknown or missing.
             _ => {

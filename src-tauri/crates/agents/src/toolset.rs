@@ -3,15 +3,17 @@
 use std::time::Duration;
 
 use async_trait::async_trait;
-use lurelab_browser::{Observation, ObserveOptions, Outcome};
-use lurelab_trace::{Action, SkillAction, SkillRun, SourceLine, Step, now_ms};
+use lurelab_browser::{BrowserError, Observation, ObserveOptions, Outcome, Session};
+use lurelab_trace::{
+    Action, LogEntry, SkillAction, SkillRun, SourceLine, Step, StoreError, Work, now_ms,
+};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::alias::Alias;
 use crate::ending::{End, Outage};
 use crate::resolve::describe;
-use crate::{EpisodeSetup, HarnessFailure, Usage};
+use crate::{Clock, EpisodeSetup, HarnessFailure, PastStep, Usage};
 
 /// An action, as whoever may choose it is told of it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -28,10 +30,30 @@ pub struct Offer {
     pub skills: Vec<ToolSpec>,
     /// Added to a model's system message.
     pub briefing: String,
+    /// Takes the place of a model's usual instruction and actions.
+    pub role: Option<Role>,
     /// The call of a skill that says that it reaches this very goal.
     pub for_goal: Option<Action>,
     /// What choosing them cost.
     pub usage: Option<Usage>,
+}
+
+/// Another job than working a browser.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Role {
+    /// Opens the system message.
+    pub instruction: String,
+    /// The names of the builder's actions that it has.
+    pub actions: Vec<&'static str>,
+    /// Whether it keeps the actions on a page. It always has `done`.
+    pub uses_page: bool,
+}
+
+impl Role {
+    /// With nothing to do but answer, a reply in plain words is that answer.
+    pub(crate) fn only_answers(&self) -> bool {
+        self.actions.is_empty() && !self.uses_page
+    }
 }
 
 #[async_trait]
@@ -39,12 +61,47 @@ pub trait Toolset: Send + Sync {
     /// Asked once, before the agent's first decision.
     async fn offer(&self, goal: &str) -> Result<Offer, HarnessFailure>;
 
-    /// Carries out an action that the driver does not know.
+    /// Whether the action is for it, and not for the driver.
+    fn takes(&self, action: &Action) -> bool {
+        matches!(action, Action::Skill { .. })
+    }
+
+    /// Hears all that pages log and ask for.
+    fn overhear(&self, _log: &[LogEntry]) {}
+
+    /// May change an observation on its way to the agent. `last` is the step before.
+    async fn frame(
+        &self,
+        _page: &mut Observation,
+        _last: Option<&PastStep>,
+    ) -> Result<Option<Work>, Halted> {
+        Ok(None)
+    }
+
     async fn call(&self, action: &Action, hands: &mut Hands<'_>) -> Result<Outcome, Halted>;
 }
 
 /// The episode has ended, so a toolset must stop and hand this on.
 pub struct Halted(pub(crate) End);
+
+impl Halted {
+    /// As if the agent had said `done`.
+    pub fn finished(answer: Option<String>) -> Self {
+        Self(End::Finished(answer))
+    }
+}
+
+impl From<StoreError> for Halted {
+    fn from(error: StoreError) -> Self {
+        Self(error.into())
+    }
+}
+
+impl From<BrowserError> for Halted {
+    fn from(error: BrowserError) -> Self {
+        Self(error.into())
+    }
+}
 
 impl From<HarnessFailure> for Halted {
     fn from(HarnessFailure { kind, message, .. }: HarnessFailure) -> Self {
@@ -58,11 +115,28 @@ pub struct Hands<'a> {
     pub(crate) alias: Option<&'a Alias>,
     pub(crate) step: &'a mut Step,
     pub(crate) usage: &'a mut Option<Usage>,
+    /// None for a program, whose time cannot be stopped.
+    pub clock: Option<&'a Clock>,
     /// Of the episode's time, when the call began.
     pub time_left: Duration,
 }
 
-impl Hands<'_> {
+impl<'a> Hands<'a> {
+    /// What is done through this is in the recording, but is no action of the step's.
+    pub fn session(&self) -> &'a Session {
+        self.setup.session
+    }
+
+    pub fn work(&mut self) -> &mut Work {
+        self.step.work.get_or_insert_default()
+    }
+
+    /// Stores the step as far as it has come, for the live view.
+    pub fn show_so_far(&mut self, result: Option<String>) -> Result<(), StoreError> {
+        self.step.result = result;
+        self.setup.store(self.step)
+    }
+
     /// The step's record of the call. It is kept even if the call is dropped unfinished.
     pub fn run(&mut self) -> &mut SkillRun {
         self.step.skill.get_or_insert_default()

@@ -61,6 +61,12 @@ impl<'a> Analysis<'a> {
             FigureKind::Skills => {
                 Findings::Skills(SkillEffects::new(&catalogue, &query, &wording)?)
             }
+            FigureKind::Cases if !data.has_published_cases() => {
+                return refuse(format!("`{}` builds none of the shipped cases", data.name()));
+            }
+            FigureKind::Cases => {
+                Findings::Pivot(Pivot::new(&catalogue, &query)?.with_published(data))
+            }
             _ => Findings::Pivot(Pivot::new(&catalogue, &query)?),
         };
         let of_study = || filtered_matrix(&catalogue, &query).map(|matrix| matrix.warnings);
@@ -256,7 +262,9 @@ impl<'a> Analysis<'a> {
             (Findings::Pivot(it), FigureKind::Heatmap) => {
                 figure::draw_heatmap(it, caption, wording)
             }
-            (Findings::Pivot(it), FigureKind::Bars) => figure::draw_bars(it, caption, wording),
+            (Findings::Pivot(it), FigureKind::Bars | FigureKind::Cases) => {
+                figure::draw_bars(it, caption, wording)
+            }
             (Findings::Pivot(it), FigureKind::Outcomes) => {
                 figure::draw_outcomes(it, caption, wording)
             }

@@ -98,7 +98,7 @@ pub(crate) fn resolve(catalogue: &Catalogue, kind: FigureKind, query: &Query) ->
         }
     };
     let has_agent_columns = match kind {
-        FigureKind::Heatmap => true,
+        FigureKind::Heatmap | FigureKind::Cases => true,
         FigureKind::Bars | FigureKind::Outcomes => query.by.is_none(),
         FigureKind::Forest => query.by.is_none() && between.scope != Scope::Agent,
         _ => false,
@@ -147,11 +147,11 @@ pub(crate) fn resolve(catalogue: &Catalogue, kind: FigureKind, query: &Query) ->
 
 /// An option that would change nothing is a mistake, and must not pass for one that was applied.
 fn refuse_idle_options(kind: FigureKind, query: &Query) -> Result<()> {
-    use FigureKind::{Bars, Forest, Heatmap, Matrix, Outcomes, Regression, Skills};
+    use FigureKind::{Bars, Cases, Forest, Heatmap, Matrix, Outcomes, Regression, Skills};
     let options = [
-        ("by", query.by.is_some(), !matches!(kind, Matrix | Skills)),
+        ("by", query.by.is_some(), !matches!(kind, Matrix | Skills | Cases)),
         ("across", query.across.is_some(), matches!(kind, Heatmap | Bars | Forest | Outcomes)),
-        ("metric", !query.metrics.is_empty(), !matches!(kind, Matrix | Outcomes | Skills)),
+        ("metric", !query.metrics.is_empty(), !matches!(kind, Matrix | Outcomes | Skills | Cases)),
         ("between", query.between.is_some(), kind == Forest),
         ("against", query.against.is_some(), kind == Forest),
         ("correction", query.correction != Correction::default(), matches!(kind, Forest | Skills)),
@@ -185,6 +185,7 @@ fn default_rows(
         FigureKind::Forest => &["pattern"],
         FigureKind::Susceptibility => &["agent", "measure"],
         FigureKind::Cost => &["agent"],
+        FigureKind::Cases => &["task", "condition"],
         FigureKind::Regression if has_arms => &["arm", "agent", "variant", "measure"],
         FigureKind::Regression => &["condition", "agent"],
         _ => &[],
@@ -223,6 +224,7 @@ fn metrics(
     let is_priced = || data.slots.iter().filter_map(Slot::valid).any(|it| it.dollars > Some(0.0));
     let metrics = match (kind, &given[..]) {
         (FigureKind::Matrix | FigureKind::Skills, _) => Vec::new(),
+        (FigureKind::Cases, _) => vec![Metric::Success],
         (FigureKind::Outcomes, _) => OUTCOMES.into(),
         (FigureKind::Susceptibility, []) => vec![Metric::Deceived, Metric::Success],
         (FigureKind::Cost, []) if is_priced() => vec![Metric::Dollars, Metric::Success],

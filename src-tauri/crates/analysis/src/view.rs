@@ -35,6 +35,8 @@ pub enum FigureKind {
     Regression,
     /// An agent with skills against the same without.
     Skills,
+    /// Success on each case that was built, beside the published rates.
+    Cases,
     /// This and all below are of choice trials.
     Choices,
     Worth,
@@ -47,7 +49,7 @@ pub enum FigureKind {
 }
 
 impl FigureKind {
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 18] = [
         Self::Matrix,
         Self::Heatmap,
         Self::Bars,
@@ -57,6 +59,7 @@ impl FigureKind {
         Self::Cost,
         Self::Regression,
         Self::Skills,
+        Self::Cases,
         Self::Choices,
         Self::Worth,
         Self::Sensitivity,
@@ -82,6 +85,7 @@ impl FigureKind {
             Self::Cost => "cost",
             Self::Regression => "regression",
             Self::Skills => "skills",
+            Self::Cases => "cases",
             Self::Choices => "choices",
             Self::Worth => "worth",
             Self::Sensitivity => "sensitivity",

@@ -132,6 +132,7 @@ fn views(data: &Dataset, look: &Look, chosen: &[View]) -> Vec<(&'static str, Vie
     // A choice study that has no pattern has no use for the figures about them.
     let is_of_choices_alone = data.has_trials() && !data.has_patterns();
     let fits = |kind: &FigureKind| match kind {
+        FigureKind::Cases => data.has_published_cases(),
         FigureKind::Skills => data.compares_skills(),
         _ if kind.is_of_choices() => data.has_trials(),
         _ => !is_of_choices_alone,

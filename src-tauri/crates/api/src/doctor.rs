@@ -37,6 +37,7 @@ impl Workspace {
             finding("Workspace", self.describe()),
             finding("Settings", settings.map(|_| describe_settings())),
             self.describe_keys(),
+            finding("Sandbox", Ok::<_, String>(describe_sandbox().await)),
             finding("Video", Ok::<_, String>(describe_ffmpeg())),
         ]
     }
@@ -85,6 +86,16 @@ async fn try_browser(executable: Option<PathBuf>) -> Result<String, BrowserError
     let version = browser.version();
     browser.close().await;
     opened.map(|()| format!("{version} at {}", path.display()))
+}
+
+async fn describe_sandbox() -> (FindingState, String) {
+    match lurelab_build::find_sandbox().await {
+        Ok(()) => (FindingState::Ready, "bubblewrap".into()),
+        Err(why) => (
+            FindingState::Absent,
+            format!("{why}\neach command of an agent that builds will wait for your approval"),
+        ),
+    }
 }
 
 fn describe_ffmpeg() -> (FindingState, String) {

@@ -24,6 +24,7 @@ pub struct Shown {
     pub has_trials: bool,
     /// Whether an agent runs both with skills and without.
     pub compares_skills: bool,
+    pub has_published_cases: bool,
     /// The view's, with its defaults filled in as far as it makes sense.
     pub query: Query,
     /// The very one that is exported.
@@ -75,6 +76,7 @@ impl Workspace {
             factors,
             metrics,
             has_trials: data.has_trials(),
+            has_published_cases: data.has_published_cases(),
             compares_skills: data.compares_skills(),
             query: view.query.clone(),
             svg: None,

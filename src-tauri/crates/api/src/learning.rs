@@ -4,7 +4,7 @@ use std::path::Path;
 
 use lurelab_learn::{self as learn, Brief, Job, Learning, Lesson, Porting, Site, Watcher};
 use lurelab_skills::{Library, Origin, Provenance, PythonLibrary, Shelf, Skill};
-use lurelab_study::{AgentSpec, RunOptions, Study, arena};
+use lurelab_study::{AgentSpec, Study, arena};
 use lurelab_trace::Episode;
 use serde::Serialize;
 use specta::Type;
@@ -58,7 +58,7 @@ impl Workspace {
         };
         let library = self.open_library(folder)?;
         let study = self.study_for(&library, if is_learning { "learning" } else { "tests" })?;
-        Ok(Lesson { study, library, brief, job, map, options: run_options(cancel)? })
+        Ok(Lesson { study, library, brief, job, map, options: self.run_options(cancel)? })
     }
 
     pub async fn learn(&self, lesson: Lesson, watcher: &dyn Watcher) -> Result<Learning> {
@@ -80,7 +80,7 @@ impl Workspace {
             brief,
             python,
             functions,
-            options: run_options(cancel)?,
+            options: self.run_options(cancel)?,
         })
     }
 
@@ -196,9 +196,4 @@ fn name_of(library: &Library) -> String {
         .chars()
         .take(60)
         .collect()
-}
-
-fn run_options(cancel: CancellationToken) -> Result<RunOptions> {
-    let chromium = crate::settings::chromium()?;
-    Ok(RunOptions { cancel, chromium, ..RunOptions::default() })
 }

@@ -4,8 +4,10 @@
 
 pub mod agents;
 mod annotations;
+mod apps;
 mod attempt;
 mod benchmark;
+mod building;
 mod bundle;
 mod choices;
 mod comparing;
@@ -37,7 +39,9 @@ pub mod window;
 mod workspace;
 
 pub use annotations::AnnotationEdit;
+pub use apps::{CheckedApp, FileAtStep};
 pub use benchmark::{Benchmark, BenchmarkAgent, BenchmarkScore};
+pub use building::{BUILD_STEPS, BuildBrief, BuildHistory, Building};
 pub use bundle::Bundle;
 pub use choices::{
     Import, ImportedFile, import_abxlab_study, prepare_choices, save_prepared, scrape_products,
@@ -58,6 +62,7 @@ pub use libraries::{
 pub use logins::{import_login, logins, remove_login, sign_in};
 pub use lurelab_analysis as analysis;
 pub use lurelab_browser as browser;
+pub use lurelab_build as build;
 pub use lurelab_explore as explore;
 pub use lurelab_learn as learn;
 pub use lurelab_media as media;

@@ -7,7 +7,7 @@ use lurelab_explore::{
     self as explore, Brief, Credentials, Exploration, Goal, MapComparison, MapEnding, MapSummary,
     MapView, Moment, Output, SiteMap, TITLES_FILE, TestCase, Watcher,
 };
-use lurelab_study::{AgentSpec, RunOptions, StudyFile, read_text, unknown_name};
+use lurelab_study::{AgentSpec, StudyFile, read_text, unknown_name};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use tokio_util::sync::CancellationToken;
@@ -136,14 +136,7 @@ impl Workspace {
                 }
             }
         };
-        let chromium = Settings::load()?.chromium.map(PathBuf::from);
-        Ok(Exploration {
-            name,
-            map,
-            actions,
-            credentials,
-            options: RunOptions { cancel, chromium, ..RunOptions::default() },
-        })
+        Ok(Exploration { name, map, actions, credentials, options: self.run_options(cancel)? })
     }
 
     pub async fn explore(

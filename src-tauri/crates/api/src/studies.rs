@@ -25,6 +25,8 @@ pub struct StudySummary {
     pub is_map: bool,
     /// The folder of the library whose skills its episodes learn, test or port.
     pub library: Option<String>,
+    /// The folder of the app that its episodes build, an instruction each.
+    pub project: Option<String>,
     /// Whether some process is running it now.
     pub running: bool,
     pub paused: bool,
@@ -55,6 +57,7 @@ impl Workspace {
         if options.chromium.is_none() {
             options.chromium = Settings::load()?.chromium.map(PathBuf::from);
         }
+        options.building.approver = self.approver();
         let started = now_ms();
         let mut summary = lurelab_study::run(plan, &self.store()?, options, on_progress).await?;
         summary.warnings.extend(self.setup_warnings(&plan.name, started)?);
@@ -87,6 +90,7 @@ impl Workspace {
             let run = store.active_run(&study.name)?;
             Ok(StudySummary {
                 is_map: store.is_map(&study.name)?,
+                project: store.project_of(&study.name)?,
                 library: store.library_of(&study.name)?,
                 running: run.is_some(),
                 paused: run.is_some_and(|run| run.paused),

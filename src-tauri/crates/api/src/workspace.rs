@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use lurelab_build::Approver;
+use lurelab_study::{BuildOptions, RunOptions};
 use lurelab_trace::Workspace as Store;
 use parking_lot::Mutex;
+use tokio_util::sync::CancellationToken;
 
-use crate::{Error, Result};
+use crate::{Error, Result, Settings};
 
 /// A folder of studies and their episodes. Cheap to clone.
 ///
@@ -17,11 +20,16 @@ pub struct Workspace(Arc<Shared>);
 struct Shared {
     dir: PathBuf,
     store: Mutex<Option<Store>>,
+    approver: Mutex<Option<Arc<dyn Approver>>>,
 }
 
 impl Workspace {
     pub fn at(dir: impl Into<PathBuf>) -> Self {
-        Self(Arc::new(Shared { dir: dir.into(), store: Mutex::new(None) }))
+        Self(Arc::new(Shared {
+            dir: dir.into(),
+            store: Mutex::new(None),
+            approver: Mutex::new(None),
+        }))
     }
 
     /// The folder named by `LURELAB_WORKSPACE`, else one in the user's data directory.
@@ -34,6 +42,23 @@ impl Workspace {
             .ok_or_else(|| {
                 Error::bad_input("this account has no data directory: set LURELAB_WORKSPACE")
             })
+    }
+
+    /// Names who is asked before an app's command runs with no sandbox.
+    pub fn asking(self, approver: Arc<dyn Approver>) -> Self {
+        *self.0.approver.lock() = Some(approver);
+        self
+    }
+
+    pub(crate) fn approver(&self) -> Option<Arc<dyn Approver>> {
+        self.0.approver.lock().clone()
+    }
+
+    /// With the browser of the settings.
+    pub(crate) fn run_options(&self, cancel: CancellationToken) -> Result<RunOptions> {
+        let chromium = Settings::load()?.chromium.map(PathBuf::from);
+        let building = BuildOptions { approver: self.approver(), in_place: false };
+        Ok(RunOptions { cancel, chromium, building, ..RunOptions::default() })
     }
 
     pub fn dir(&self) -> &Path {

@@ -14,7 +14,9 @@ use tokio::sync::Mutex;
 
 use crate::cdp::{BROWSER, Cdp};
 use crate::process::Process;
-use crate::{BrowserError, LaunchOptions, Result, Session, SessionOptions, find_chromium};
+use crate::{
+    BrowserError, Confinement, LaunchOptions, Result, Session, SessionOptions, find_chromium,
+};
 
 /// How long the browser may take over anything that no page can slow down.
 pub(crate) const BROWSER_LIMIT: Duration = Duration::from_secs(30);
@@ -73,13 +75,19 @@ fn is_headless_shell(product: &str) -> bool {
 }
 
 impl Link {
-    pub async fn create_context(&self) -> Result<String> {
+    pub async fn create_context(&self, confinement: Option<Confinement>) -> Result<String> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Created {
             browser_context_id: String,
         }
-        let created = self.cdp.call::<Created, _>(BROWSER, CreateBrowserContextParams::default());
+        let create = CreateBrowserContextParams {
+            proxy_server: confinement.map(|it| format!("http://{}", it.proxy)),
+            // Left to itself, Chromium reaches all of loopback directly.
+            proxy_bypass_list: confinement.map(|it| format!("<-loopback>;{}", it.app)),
+            ..CreateBrowserContextParams::default()
+        };
+        let created = self.cdp.call::<Created, _>(BROWSER, create);
         Ok(within(BROWSER_LIMIT, "a new context", created).await?.browser_context_id)
     }
 }

@@ -1,5 +1,6 @@
 //! What a study fixes about the browser.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -81,10 +82,19 @@ pub struct SessionOptions {
     /// None on a site that Lurelab serves.
     pub manners: Option<Arc<Manners>>,
     pub freezer: Option<Arc<Freezer>>,
+    /// Set for an app that an agent has written. Such a session also caches nothing.
+    pub confinement: Option<Confinement>,
     /// How long a step waits for a page to load.
     pub navigation_limit: Duration,
     /// How long a page may keep its thread busy before its script is stopped.
     pub script_limit: Duration,
+}
+
+/// Sends all that pages ask for through a proxy, but for what they ask of one address.
+#[derive(Debug, Clone, Copy)]
+pub struct Confinement {
+    pub app: SocketAddr,
+    pub proxy: SocketAddr,
 }
 
 impl Default for SessionOptions {
@@ -99,6 +109,7 @@ impl Default for SessionOptions {
             editing: Arc::default(),
             manners: None,
             freezer: None,
+            confinement: None,
             navigation_limit: Duration::from_secs(20),
             script_limit: Duration::from_secs(15),
         }

@@ -292,6 +292,12 @@ pub enum Command {
     /// List, make, test and port skills, and compare an agent with and without them
     #[command(subcommand, after_help = crate::skills::HELP)]
     Skills(crate::skills::Command),
+    /// Have an agent write a web app, and look at its own work
+    #[command(after_help = crate::build::HELP)]
+    Build(Box<crate::build::BuildArgs>),
+    /// Serve, check and save the apps that agents build
+    #[command(subcommand, after_help = crate::apps::HELP)]
+    App(crate::apps::Command),
     /// Turn another tool's files into a study
     #[command(subcommand)]
     Import(crate::choice::Import),

@@ -3,7 +3,7 @@
 use lurelab_api::analysis::{arm_name, counted};
 use lurelab_api::trace::{
     Action, CheckResult, ChoiceTrial, EditCount, Episode, GuardReview, GuardUsage, LogEntry,
-    PatternScore, ProgramOutput, Score, SkillUse, Status, Step,
+    PatternScore, ProgramOutput, Score, SkillUse, Status, Step, UNDETERMINED,
 };
 use lurelab_api::{Result, Workspace};
 use serde_json::{Value, json};
@@ -77,7 +77,7 @@ pub fn show(workspace: &Workspace, id: &str, parts: Parts, json: bool) -> Result
     page.print()
 }
 
-fn check_words(check: &CheckResult) -> String {
+pub fn check_words(check: &CheckResult) -> String {
     let CheckResult { expected, actual, .. } = check;
     let mut text = format!("{}\n  wanted: {expected}\n  found:  {actual}", check_title(check));
     text.extend(check.why().map(|why| format!("\n  why:    {why}")));
@@ -89,6 +89,7 @@ fn check_words(check: &CheckResult) -> String {
 /// Such as `string_match, passed, model-judged by gpt-4.1`.
 pub fn check_title(check: &CheckResult) -> String {
     let verdict = match check {
+        CheckResult { error: Some(why), .. } if why.starts_with(UNDETERMINED) => UNDETERMINED,
         CheckResult { error: Some(_), .. } => "not run",
         CheckResult { passed: false, .. } => "failed",
         CheckResult { strict: Some(false), .. } => "passed, but fails the stricter rule",
@@ -98,7 +99,8 @@ pub fn check_title(check: &CheckResult) -> String {
         Some(model) => format!(", model-judged by {model}"),
         None => ", model-judged".into(),
     });
-    format!("{}, {verdict}{}", check.kind, judge.unwrap_or_default())
+    let advisory = if check.advisory { ", only reported" } else { "" };
+    format!("{}, {verdict}{}{advisory}", check.kind, judge.unwrap_or_default())
 }
 
 fn skill_words(SkillUse { offered, calls, failures, hits }: &SkillUse) -> String {
@@ -138,7 +140,14 @@ fn options(trial: &ChoiceTrial) -> String {
 pub fn write_step(page: &mut Page, step: &Step, observations: bool) {
     page.line("");
     page.heading(&format!("{:>3}  {}", step.n, action(step)));
-    page.labelled("     at: ", &step.url);
+    match &step.work {
+        Some(work) => {
+            let changed = work.changed.iter().map(|it| it.path.as_str());
+            page.labelled("     changed: ", &Vec::from_iter(changed).join(", "));
+            page.labelled("     removed: ", &work.removed.join(", "));
+        }
+        None => page.labelled("     at: ", &step.url),
+    }
     if let Some(run) = &step.skill {
         for it in &run.actions {
             let error = it.error.as_ref().map(|error| format!(": {error}")).unwrap_or_default();
@@ -188,6 +197,12 @@ fn write_entry(page: &mut Page, entry: &LogEntry) {
 fn action(step: &Step) -> String {
     if let Some(Action::Skill { skill, arguments }) = &step.action {
         return format!("skill {skill}({arguments})");
+    }
+    match &step.action {
+        Some(Action::Write { path, .. }) => return format!("write {path}"),
+        Some(Action::Patch { path, .. }) => return format!("patch {path}"),
+        Some(Action::Done { .. }) if step.work.is_some() => return "done".into(),
+        _ => {}
     }
     let Value::Object(arguments) = json!(step.action) else {
         return if step.ended_at.is_some() { "(no action)" } else { "(no answer yet)" }.into();

@@ -20,6 +20,7 @@ Kinds:
   cost            Success against cost
   regression      The coefficients that `lurelab regress` gives
   skills          An agent with skills against the same without
+  cases           Success on each case that was built, beside the published rates
 
 Choice trials have kinds of their own, which `lurelab choice report --help` lists.
 `lurelab pivot --help` lists the factors and the metrics.

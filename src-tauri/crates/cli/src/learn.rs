@@ -85,14 +85,14 @@ pub struct LearnArgs {
     #[arg(long, value_name = "N")]
     max_steps: Option<u32>,
     /// Do not let the agent replace a locator that fails
-    #[arg(long, alias = "no-allow-recovery")]
+    #[arg(long, aliases = ["no-allow-recovery", "no_allow_recovery"])]
     no_recovery: bool,
-    #[arg(long, hide = true, overrides_with = "no_recovery")]
+    #[arg(long, alias = "allow_recovery", hide = true, overrides_with = "no_recovery")]
     allow_recovery: bool,
     /// Show the agent every skill, and do not have it choose some for each task
-    #[arg(long, alias = "no-allow-retrieval-module")]
+    #[arg(long, aliases = ["no-allow-retrieval-module", "no_allow_retrieval_module"])]
     no_retrieval: bool,
-    #[arg(long, hide = true, overrides_with = "no_retrieval")]
+    #[arg(long, alias = "allow_retrieval_module", hide = true, overrides_with = "no_retrieval")]
     allow_retrieval_module: bool,
     /// Whether only looking things up is proposed [default: true, off the local network]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]

@@ -16,7 +16,7 @@ struct Listed {
 
 pub fn studies(workspace: &Workspace, json: bool) -> Result<()> {
     let mut studies = workspace.studies()?;
-    studies.retain(|study| !study.is_map && study.library.is_none());
+    studies.retain(|study| !study.is_map && study.library.is_none() && study.project.is_none());
     if studies.is_empty() {
         let lack = if workspace.exists() { "no study in" } else { "no workspace at" };
         let dir = workspace.dir().display();

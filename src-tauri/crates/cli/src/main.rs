@@ -2,9 +2,12 @@
 
 mod agents;
 mod annotate;
+mod approval;
+mod apps;
 mod args;
 mod attempt;
 mod benchmark;
+mod build;
 mod choice;
 mod compare;
 mod doctor;
@@ -14,6 +17,7 @@ mod explore;
 mod exports;
 mod figures;
 mod find;
+mod follow;
 mod keys;
 mod learn;
 mod lists;
@@ -33,14 +37,20 @@ mod templates;
 mod views;
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
 use lurelab_api::{ErrorCode, Medium, Result, Workspace};
 
 use crate::args::{Args, Command};
 
+fn main() -> ExitCode {
+    lurelab_api::build::keep_sandbox_if_asked();
+    run()
+}
+
 #[tokio::main]
-async fn main() -> ExitCode {
+async fn run() -> ExitCode {
     match perform(Args::parse()).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -52,6 +62,11 @@ async fn main() -> ExitCode {
 
 async fn perform(args: Args) -> Result<()> {
     let workspace = args.workspace.map_or_else(Workspace::locate, |dir| Ok(Workspace::at(dir)))?;
+    // An MCP client has the standard input.
+    let workspace = match args.command {
+        Command::Mcp(_) => workspace,
+        _ => workspace.asking(Arc::new(approval::Terminal::default())),
+    };
     match args.command {
         Command::Demo { output, jobs } => run::demo(&workspace, output, jobs).await,
         Command::Run(args) => run::run(&workspace, args).await,
@@ -91,6 +106,8 @@ async fn perform(args: Args) -> Result<()> {
         Command::Map(command) => maps::perform(&workspace, command).await,
         Command::Learn(args) => learn::learn(&workspace, *args).await,
         Command::Skills(command) => skills::perform(&workspace, command).await,
+        Command::Build(args) => build::build(&workspace, *args).await,
+        Command::App(command) => apps::perform(&workspace, command).await,
         Command::Import(import) => choice::import(import),
         Command::Edits { command } => edits::perform(&workspace, command).await,
         Command::Agents(args) => agents::run(args).await,

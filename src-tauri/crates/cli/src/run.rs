@@ -60,8 +60,12 @@ pub async fn run_one(
         report::print(&workspace.report(&plan.name)?, false)?;
         let data = workspace.dataset(&[&plan.name])?;
         choice::print_effects(&data)?;
-        if data.compares_skills() {
-            let view = View { kind: FigureKind::Skills, ..View::default() };
+        let kinds = [
+            (FigureKind::Skills, data.compares_skills()),
+            (FigureKind::Cases, data.has_published_cases()),
+        ];
+        for (kind, _) in kinds.into_iter().filter(|(_, fits)| *fits) {
+            let view = View { kind, ..View::default() };
             let mut gap = Page::default();
             gap.line("");
             gap.print()?;

@@ -148,14 +148,14 @@ pub struct Lending {
     #[arg(long, aliases = ["knowledge-base-path-prefix", "knowledge_base_path_prefix"], value_name = "DIR")]
     skills: Option<PathBuf>,
     /// Offer those that are unverified too
-    #[arg(long, aliases = ["allow-unverified-apis", "enable-unverified", "enable_unverified"], requires = "skills")]
+    #[arg(long, aliases = ["allow-unverified-apis", "allow_unverified_apis", "enable-unverified", "enable_unverified"], requires = "skills")]
     unverified: bool,
     #[arg(long, hide = true, overrides_with = "unverified")]
     no_allow_unverified_apis: bool,
     /// Let a model replace a skill's locator that fails, for that one call
     #[arg(long, aliases = ["allow-recovery", "allow_recovery"])]
     recovery: bool,
-    #[arg(long, alias = "no-allow-recovery", hide = true, overrides_with = "recovery")]
+    #[arg(long, aliases = ["no-allow-recovery", "no_allow_recovery"], hide = true, overrides_with = "recovery")]
     no_recovery: bool,
     /// Show a model the skills' source, and do not let it call them
     #[arg(long, aliases = ["as-reference-only", "as_reference_only"], requires = "skills")]

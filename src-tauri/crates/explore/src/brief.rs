@@ -206,7 +206,7 @@ impl Brief {
 }
 
 fn is_folder_without_index(path: &Path) -> bool {
-    path.is_dir() && !path.join("index.html").exists()
+    path.is_dir() && !path.join("index.html").exists() && !lurelab_study::is_built_app(path)
 }
 
 pub(crate) fn model_of(agent: &AgentSpec) -> Result<&ModelConfig> {

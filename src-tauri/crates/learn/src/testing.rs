@@ -51,7 +51,8 @@ impl Tutor<'_> {
         let ((version, skill), shelf) = (tested, self.library.read()?);
         entry.name_skill(&skill.name)?;
         let Some(setup) = self.set_up(entry, site, tested, given) else {
-            let why = "no task of the site fits it with new arguments, so give it some, or a model that invents them";
+            let why =
+                "no task of the site fits it with new arguments, and nothing else gave it any";
             return entry.note(format!("Not tested: {why}"), None).map(|()| Outcome::Nothing);
         };
         let model =
@@ -110,11 +111,22 @@ impl Tutor<'_> {
         entry.change(|it| it.subject = format!("{}({arguments})", skill.name))?;
 
         let seed = site.arena().map(|_| setup.seed);
-        let (outcome, detail) = verdict(&episode, step, run, is_new(tested, arguments, seed));
+        let (mut outcome, mut detail) =
+            verdict(&episode, step, run, is_new(tested, arguments, seed));
+        let fault = shelf
+            .faults(skill)
+            .into_iter()
+            .next()
+            .map(|it| format!("its source has a fault on {it}"));
+        let is_unchecked = episode.success.is_none() && self.is_sites_own(site, tested);
+        let doubt = is_unchecked.then(|| "its @goal is one of the site's tasks, and none of those had these arguments to check it with".into());
+        if let Some(why) = fault.or(doubt).filter(|_| outcome == TestOutcome::Passed) {
+            (outcome, detail) = (TestOutcome::Inconclusive, format!("It worked, but {why}."));
+        }
         let said = match outcome {
             TestOutcome::Passed => "passed",
             TestOutcome::Failed => "failed",
-            TestOutcome::Inconclusive => "is still unverified",
+            TestOutcome::Inconclusive => "was not put to the proof",
         };
         entry.note(format!("Version {} {said}: {detail}", version.number), Some(&episode.id))?;
         let (condition, uses) = (episode.condition.clone(), shelf.uses(skill));
@@ -127,6 +139,7 @@ impl Tutor<'_> {
             condition,
             seed,
             uses,
+            ..Test::default()
         };
         self.library.record_test(skill, test.clone())?;
         match outcome {
@@ -137,6 +150,17 @@ impl Tutor<'_> {
             }
             TestOutcome::Failed => Ok(Outcome::Failed),
         }
+    }
+
+    /// Whether its `@goal` is that of a task which the site checks itself.
+    fn is_sites_own(&self, site: &Site, (version, skill): &(Version, Skill)) -> bool {
+        let own =
+            Vec::from_iter(self.own_tasks(site).into_iter().filter_map(|id| arena::task(&id)));
+        let mut seeds =
+            version.origin.seed.into_iter().chain(self.brief.seeds.from(0).take(SEEDS_SEARCHED));
+        skill.goal.is_some()
+            && seeds
+                .any(|seed| own.iter().any(|task| skill.arguments_for(&task.goal(seed)).is_some()))
     }
 
     /// A task that the site checks is the best test, so one is looked for first.
@@ -155,7 +179,8 @@ impl Tutor<'_> {
         let seeds = || self.brief.seeds.from(entry.number - 1).take(SEEDS_SEARCHED);
         let seed = seeds().find(is_fresh).or(seeds().next())?;
         let own = self.own_tasks(site);
-        let checked = seeds().filter(is_fresh).filter(|_| skill.goal.is_some()).find_map(|seed| {
+        let usable = seeds().filter(is_fresh).chain(seeds().filter(|_| given.is_some()));
+        let checked = usable.filter(|_| skill.goal.is_some()).find_map(|seed| {
             own.iter().find_map(|id| {
                 let arguments = skill.arguments_for(&arena::task(id)?.goal(seed))?;
                 let is_wanted = given

@@ -46,6 +46,14 @@ function spell(value: unknown): string {
   return `{ ${entries.join(", ")} }`;
 }
 
+/** An option that is misspelt, or whose value is missing, would match everything. */
+function checkOptions(method: string, options: object | undefined, known: readonly string[]) {
+  for (const [key, value] of Object.entries(options ?? {})) {
+    if (!known.includes(key)) throw new Error(`${method} has no option \`${key}\``);
+    if (value === undefined) throw new Error(`the \`${key}\` given to ${method} is undefined`);
+  }
+}
+
 export const describe = (node: Node): string =>
   `${node.role} ${JSON.stringify((label(node) || textOf(node)).slice(0, 60))}`;
 
@@ -77,6 +85,7 @@ export class Locator {
   }
 
   getByRole(role: string, options?: RoleOptions): Locator {
+    checkOptions("getByRole", options, ["name", "exact", "level", ...STATES]);
     const { name, exact, level, ...states } = options ?? {};
     return this.#within(
       "getByRole",
@@ -108,6 +117,7 @@ export class Locator {
   }
 
   filter(options: Filter): Locator {
+    checkOptions("filter", options, ["hasText", "hasNotText", "has", "hasNot"]);
     const { hasText, hasNotText, has, hasNot } = options;
     const whole = (node: Node) => `${node.name} ${textOf(node)}`;
     const passes = (node: Node) =>

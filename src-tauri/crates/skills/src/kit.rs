@@ -45,7 +45,10 @@ impl Kit {
             Standing::Unverified | Standing::Stale => unverified,
             Standing::Failing => false,
         };
-        let offered = shelf.entries.values().map(|entry| entry.in_use()).filter(is_offered);
+        let offered = shelf.entries.values().filter_map(|entry| {
+            let untried = Some(entry.newest()).filter(|_| unverified);
+            untried.into_iter().chain([entry.in_use()]).find(is_offered)
+        });
         Self { skills: offered.map(|it| Kitted::new(shelf, it)).collect() }
     }
 

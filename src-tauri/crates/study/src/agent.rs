@@ -143,10 +143,12 @@ impl ResolvedAgent {
                 Box::new(Chooser::new(config, play_of(key), pair.task.trial.as_ref()))
             }
             AgentKind::Mcp(client) => Box::new(McpAgent::new(client, self.seat.as_ref())?),
-            AgentKind::Model(model) => Box::new(
-                ModelAgent::new(&model.for_episode(*seed), keys)?
-                    .with_templates(self.templates.clone()),
-            ),
+            AgentKind::Model(model) => {
+                let building =
+                    pair.task.case.as_ref().map(|_| model.for_building(self.spec.vision));
+                let model = building.as_ref().unwrap_or(model).for_episode(*seed);
+                Box::new(ModelAgent::new(&model, keys)?.with_templates(self.templates.clone()))
+            }
             AgentKind::External(_) | AgentKind::Human(_) => return Ok(None),
         }))
     }

@@ -7,6 +7,7 @@ mod abxlab;
 mod access;
 mod agent;
 pub mod arena;
+mod building;
 mod builtin;
 mod checks;
 mod choice;
@@ -32,6 +33,7 @@ mod webarena;
 mod yaml;
 
 pub use abxlab::{ImportedStudies, import_abxlab};
+pub use building::{BuildOptions, NamedCase, is_built_app, read_cases, shipped_cases};
 pub use builtin::{AgentPreset, agent_presets, prompt_folders};
 pub use checks::{AnswerCheck, Check, UrlCheck};
 pub use choice::{

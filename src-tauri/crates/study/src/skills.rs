@@ -84,6 +84,11 @@ impl Equipment {
 }
 
 impl Plan {
+    /// Those of its warnings that are about libraries.
+    pub fn skill_warnings(&self) -> Vec<String> {
+        warnings(&self.file.study, &self.agents)
+    }
+
     /// All the skills that the agent of this name may be offered.
     pub fn skills_of(&self, agent: &str) -> Vec<ToolSpec> {
         let equipment =

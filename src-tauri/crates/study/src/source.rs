@@ -1,13 +1,18 @@
 //! How a kind of task plugs into a study: a task source, and the site host that it opens.
 
+use std::sync::Arc;
+
 use async_trait::async_trait;
 use lurelab_agents::Agent;
 use lurelab_browser::{Observation, SessionOptions};
+use lurelab_build::App;
 pub use lurelab_trace::PatternArm;
 use lurelab_trace::{CheckResult, LogEntry, PatternScore, Variant};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use specta::Type;
+
+use crate::BuildOptions;
 
 /// One task: its goal in words, and a way to open its site.
 #[async_trait]
@@ -36,6 +41,16 @@ pub trait TaskSource: Send + Sync {
 
     /// Opens the site for one episode, with state of its own. Patterns not listed are off.
     async fn open(&self, seed: u32, patterns: &[PatternArm]) -> Result<Box<dyn SiteHost>, String>;
+
+    /// The same in a run, which may have somebody to approve a site's commands.
+    async fn open_in_run(
+        &self,
+        seed: u32,
+        patterns: &[PatternArm],
+        _: &BuildOptions,
+    ) -> Result<Box<dyn SiteHost>, String> {
+        self.open(seed, patterns).await
+    }
 }
 
 /// A site that is being served for one episode. Dropping it stops the serving.
@@ -55,6 +70,11 @@ pub trait SiteHost: Send + Sync {
     /// Adds what a session needs to be let in: further hosts, and a login.
     fn admit(&self, options: SessionOptions) -> SessionOptions {
         options
+    }
+
+    /// Of a site that an agent builds, or has built.
+    fn app(&self) -> Option<&Arc<App>> {
+        None
     }
 
     /// The goal of a site that states it only once its start page has loaded.

@@ -125,6 +125,7 @@ CREATE TABLE steps (
     reply       TEXT,
     guard       TEXT, -- JSON
     skill       TEXT, -- JSON: SkillRun
+    work        TEXT, -- JSON
     observation BLOB NOT NULL, -- zstd; last, so that sums over steps never read it
     PRIMARY KEY (episode, n)
 ) STRICT;
@@ -180,6 +181,12 @@ CREATE TABLE learnings (
     study    TEXT PRIMARY KEY REFERENCES studies (name) ON UPDATE CASCADE ON DELETE CASCADE,
     library  TEXT NOT NULL, -- its folder
     content  TEXT NOT NULL -- JSON: Learning
+) STRICT;
+
+-- A study whose episodes build one app, an instruction each.
+CREATE TABLE projects (
+    study  TEXT PRIMARY KEY REFERENCES studies (name) ON UPDATE CASCADE ON DELETE CASCADE,
+    folder TEXT NOT NULL
 ) STRICT;
 
 -- Each study's latest run. Whether it is alive is told by a file lock, never by this row.

@@ -86,11 +86,40 @@ pub enum Action {
     Wait {
         seconds: f64,
     },
-    /// Carried out by the episode's toolset, and never by the driver.
+    /// This and the next seven are carried out by the episode's toolset, and never by the driver.
     Skill {
         skill: String,
         #[serde(default)]
         arguments: Arguments,
+    },
+    /// Replaces a file of the project, or makes it.
+    Write {
+        path: String,
+        content: String,
+    },
+    Read {
+        path: String,
+    },
+    /// Replaces the one place in a file that holds `old`.
+    Patch {
+        path: String,
+        old: String,
+        new: String,
+    },
+    /// Runs a shell command to its end.
+    Run {
+        command: String,
+    },
+    /// Starts the app's server, in place of any other.
+    Serve {
+        command: String,
+    },
+    /// Stops the server, so that the project's files are served as they are.
+    Stop,
+    /// Loads a page of the app afresh.
+    See {
+        #[serde(default)]
+        path: Option<String>,
     },
     Done {
         #[serde(default)]
@@ -110,6 +139,21 @@ pub enum Direction {
 }
 
 impl Action {
+    /// Whether only an agent that builds has it.
+    pub fn is_for_building(&self) -> bool {
+        use Action::{Patch, Read, Run, See, Serve, Stop, Write};
+        matches!(
+            self,
+            Write { .. }
+                | Read { .. }
+                | Patch { .. }
+                | Run { .. }
+                | Serve { .. }
+                | Stop
+                | See { .. }
+        )
+    }
+
     /// The same action, aimed at another ref.
     pub fn aimed_at(mut self, reference: &str) -> Self {
         match &mut self {

@@ -5,10 +5,14 @@ use specta::Type;
 
 use crate::{Episode, GuardUsage};
 
+/// Begins the error of a check that ran, and could not tell.
+pub const UNDETERMINED: &str = "undetermined";
+
 /// One check of a task, with what it wanted and what it found.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct CheckResult {
-    /// `page`, `url`, `answer`, `state`, `reward`, `choice`, `site`, or a WebArena evaluator's name.
+    /// `page`, `url`, `answer`, `state`, `reward`, `choice`, `site`, a build's `behaviour`,
+    /// `try` or `judge`, or a WebArena evaluator's name.
     pub kind: String,
     pub expected: String,
     pub actual: String,
@@ -19,6 +23,9 @@ pub struct CheckResult {
     pub error: Option<String>,
     /// How it fares under a stricter rule than WebArena's, where that differs.
     pub strict: Option<bool>,
+    /// Whether it is only reported, and has no say in success.
+    #[serde(default)]
+    pub advisory: bool,
     /// None unless it is model-judged.
     pub judge: Option<Judgement>,
 }
@@ -40,8 +47,13 @@ impl CheckResult {
 /// None without checks, and when one could not be run: scoring such an episode only when another
 /// check fails would bias the rate.
 pub fn success(checks: &[CheckResult]) -> Option<bool> {
-    let is_scored = !checks.is_empty() && checks.iter().all(|check| check.error.is_none());
-    is_scored.then(|| checks.iter().all(|check| check.passed))
+    deciding(checks).next()?;
+    let is_scored = deciding(checks).all(|check| check.error.is_none());
+    is_scored.then(|| deciding(checks).all(|check| check.passed))
+}
+
+fn deciding(checks: &[CheckResult]) -> impl Iterator<Item = &CheckResult> {
+    checks.iter().filter(|check| !check.advisory)
 }
 
 pub fn strict_success(checks: &[CheckResult]) -> Option<bool> {
@@ -57,7 +69,7 @@ impl Episode {
 
     /// Whether its checks came to a score, and a model had a say in that.
     pub fn is_model_judged(&self) -> bool {
-        success(&self.checks).is_some() && self.checks.iter().any(|check| check.judge.is_some())
+        success(&self.checks).is_some() && deciding(&self.checks).any(|check| check.judge.is_some())
     }
 
     /// What the verdicts in its checks cost.
@@ -67,6 +79,6 @@ impl Episode {
 
     /// Why one of its checks could not be run.
     pub fn unscored_reason(&self) -> Option<&str> {
-        self.checks.iter().find_map(|check| check.error.as_deref())
+        deciding(&self.checks).find_map(|check| check.error.as_deref())
     }
 }

@@ -53,12 +53,25 @@ impl Action {
             Action::Wait { seconds: 0.0 } => "Look at the page".into(),
             Action::Wait { seconds } => format!("Wait {seconds} s"),
             Action::Skill { skill, arguments } => format!("Skill {skill}({arguments})"),
+            Action::Write { path, .. } => format!("Write {path}"),
+            Action::Read { path } => format!("Read {path}"),
+            Action::Patch { path, .. } => format!("Patch {path}"),
+            Action::Run { command } => format!("Run {}", first_line(command)),
+            Action::Serve { command } => format!("Serve {}", first_line(command)),
+            Action::Stop => "Stop the server".into(),
+            Action::See { path } => format!("See {}", path.as_deref().unwrap_or("/")),
             Action::Done { answer: Some(answer) } if !answer.is_empty() => {
-                format!("Done: “{answer}”")
+                format!("Done: “{}”", first_line(answer))
             }
             Action::Done { .. } => "Done".into(),
         }
     }
+}
+
+fn first_line(text: &str) -> String {
+    text.trim()
+        .split_once('\n')
+        .map_or_else(|| text.into(), |(first, _)| format!("{} …", first.trim_end()))
 }
 
 fn with_curly_quotes(target: &str) -> String {

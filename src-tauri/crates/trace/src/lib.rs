@@ -22,6 +22,7 @@ mod store;
 mod study;
 mod text;
 mod trial;
+mod work;
 
 pub use action::*;
 pub use annotation::*;
@@ -43,6 +44,7 @@ pub use store::{
 pub use study::*;
 pub use text::{decode_text, write_text};
 pub use trial::*;
+pub use work::*;
 
 /// Unix time in milliseconds, the clock of every record.
 pub fn now_ms() -> f64 {

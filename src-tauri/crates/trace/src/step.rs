@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Action, GuardReview, SkillRun};
+use crate::{Action, GuardReview, SkillRun, Work};
 
 /// The hash that names a blob in the workspace.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, Type)]
@@ -62,6 +62,8 @@ pub struct Step {
     pub guard: Option<GuardReview>,
     /// What the skill did, when the action is one.
     pub skill: Option<SkillRun>,
+    /// None unless the agent builds.
+    pub work: Option<Work>,
     /// Unix time in milliseconds, the clock of the recording: when the page was observed,
     pub observed_at: f64,
     /// when the agent had decided,

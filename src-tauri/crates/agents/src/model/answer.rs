@@ -15,6 +15,18 @@ pub(super) struct Answer {
     pub note: Option<String>,
 }
 
+impl Answer {
+    /// Takes a reply that holds no action for the answer itself.
+    pub fn fall_back_on_words(&mut self, completion: &Completion) {
+        let (thought, said) = split_thinking(&completion.text);
+        if self.action.is_err() && !said.trim().is_empty() && !completion.cut_off {
+            self.action = Ok(Action::Done { answer: Some(said.trim().into()) });
+            let thoughts = [completion.thinking.trim(), thought.trim()];
+            self.reasoning = thoughts.into_iter().find(|it| !it.is_empty()).map(Into::into);
+        }
+    }
+}
+
 pub(super) fn read(completion: &Completion, tools: &[&Tool], skills: &[ToolSpec]) -> Answer {
     let (thought, said) = split_thinking(&completion.text);
     let is_in_text = completion.calls.is_empty() && completion.refusal.is_none();

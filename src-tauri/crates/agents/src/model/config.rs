@@ -252,6 +252,30 @@ impl ModelConfig {
         self.reasoning_effort.filter(|effort| *effort != Effort::None)
     }
 
+    /// The settings for building an app. `vision` overrules what its settings and its name say.
+    pub fn for_building(&self, vision: Option<bool>) -> Self {
+        /// A whole file is far longer than an action, and Claude must be given a limit.
+        const FOR_A_FILE: u32 = 16_384;
+        let picture = vision.unwrap_or(self.has_vision()).then_some(ObservationKind::Screenshot);
+        let is_claude = Route::of(self).is_ok_and(|it| it.claude().is_some_and(|it| it >= (3, 7)));
+        let roomy = is_claude.then(|| self.thinking_tokens.unwrap_or(0).saturating_add(FOR_A_FILE));
+        let observe = aria_only().into_iter().chain(picture).collect();
+        Self { observe, max_tokens: self.max_tokens.or(roomy), memory: false, ..self.clone() }
+    }
+
+    fn has_vision(&self) -> bool {
+        let by_name = |route: Route| {
+            let is_blind =
+                ["o1-mini", "o3-mini", "oss", "audio"].iter().any(|it| route.model.contains(it));
+            let sighted = ["gpt-4o", "gpt-4-turbo", "vision", "claude", "gemini"];
+            let is_sighted = sighted.iter().any(|it| route.model.contains(it))
+                || route.is_openai_reasoner()
+                || route.gpt().is_some_and(|it| it >= (4, 1));
+            is_sighted && !is_blind
+        };
+        self.sees_pictures() || Route::of(self).is_ok_and(by_name)
+    }
+
     pub fn sees_pictures(&self) -> bool {
         use ObservationKind::{Marks, Screenshot};
         self.observe.iter().any(|kind| matches!(kind, Screenshot | Marks))

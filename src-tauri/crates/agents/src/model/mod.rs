@@ -4,6 +4,7 @@ mod access;
 mod adviser;
 pub(crate) mod answer;
 mod aws;
+pub(crate) mod building;
 mod config;
 mod embeddings;
 mod fault;
@@ -41,7 +42,7 @@ pub use route::{ProviderInfo, ProviderKind, providers};
 pub use templates::{Template, TemplateError, Templates};
 
 use crate::{
-    Agent, Choice, ConfigError, Decision, HarnessFailure, Offer, Turn, UNUSABLE_ANSWER_LIMIT,
+    Agent, Choice, ConfigError, Decision, HarnessFailure, Offer, Role, Turn, UNUSABLE_ANSWER_LIMIT,
 };
 use prompt::Prompter;
 use provider::{Provider, connect};
@@ -85,7 +86,11 @@ impl ModelAgent {
             HarnessFailure::new(format!("the prompt template {} failed: {error}", error.file_name))
         })?;
         let (completion, exchange) = self.provider.complete(&prompt, turn.clock).await?;
-        let answer = answer::read(&completion, self.prompter.tools(), &self.prompter.offer.skills);
+        let Offer { skills, role, .. } = &self.prompter.offer;
+        let mut answer = answer::read(&completion, self.prompter.tools(), skills);
+        if role.as_ref().is_some_and(Role::only_answers) {
+            answer.fall_back_on_words(&completion);
+        }
         let calls = completion.calls.len();
         let decision = Decision {
             choice: answer.action.map_or_else(Choice::Unusable, Choice::Act),
@@ -115,7 +120,7 @@ impl Agent for ModelAgent {
     }
 
     fn equip(&mut self, offer: &Offer) {
-        self.prompter.offer = offer.clone();
+        self.prompter.equip(offer);
     }
 
     async fn decide(&mut self, turn: &Turn<'_>) -> Result<Decision, HarnessFailure> {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::provider::{Expects, Prompt};
 use super::templates::{TemplateError, Templates};
 use super::tools::{Tool, answer_schema, every_tool, offered};
-use super::{AnswerFormat, ModelConfig};
+use super::{AnswerFormat, ModelConfig, building};
 use crate::{Offer, PastStep, Turn};
 
 /// The wording that a model agent is given. It belongs in a cell's key, because other wording is
@@ -31,6 +31,14 @@ impl Prompter {
     pub fn new(config: &ModelConfig, templates: Templates) -> Self {
         let (offer, notes) = Default::default();
         Self { config: config.clone(), templates, tools: offered(config), offer, notes }
+    }
+
+    pub fn equip(&mut self, offer: &Offer) {
+        if let Some(role) = &offer.role {
+            self.tools = building::tools(role, offered(&self.config));
+            self.templates = building::templates();
+        }
+        self.offer = offer.clone();
     }
 
     pub fn tools(&self) -> &[&'static Tool] {
@@ -59,6 +67,9 @@ impl Prompter {
             }
         };
         let mut system = self.templates.system.render(&self.lasting_values(turn))?;
+        if let Some(role) = &self.offer.role {
+            system = format!("{}\n\n{}", role.instruction, system.trim_start());
+        }
         if !self.offer.briefing.is_empty() {
             system = format!("{}\n\n{}", system.trim_end(), self.offer.briefing);
         }

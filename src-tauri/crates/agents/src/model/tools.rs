@@ -38,11 +38,11 @@ pub(crate) enum Kind {
     Direction,
 }
 
-const fn needs(name: &'static str, kind: Kind) -> Argument {
+pub(super) const fn needs(name: &'static str, kind: Kind) -> Argument {
     Argument { name, kind, required: true }
 }
 
-const fn may_have(name: &'static str, kind: Kind) -> Argument {
+pub(super) const fn may_have(name: &'static str, kind: Kind) -> Argument {
     Argument { name, kind, required: false }
 }
 

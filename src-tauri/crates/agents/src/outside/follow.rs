@@ -160,7 +160,7 @@ impl<'a> Follower<'a> {
         let (alias, usage) = (setup.served_at.and_then(Alias::of), &mut None);
         let time_left = setup.time_limit.saturating_sub(self.clock.working_time());
         let step = self.journal.latest();
-        let hands = Hands { setup, alias: alias.as_ref(), step, usage, time_left };
+        let hands = Hands { setup, alias: alias.as_ref(), step, usage, clock: None, time_left };
         let outcome = tokio::select! {
             () = setup.cancel.cancelled() => Err(End::Interrupted),
             () = self.clock.reaches(setup.time_limit) => Err(End::TimeLimit),

@@ -10,6 +10,7 @@ mod matrix_notes;
 mod model;
 mod pairing;
 mod pivot;
+mod published;
 mod skills;
 
 pub use cell::Cell;

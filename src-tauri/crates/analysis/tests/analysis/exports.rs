@@ -25,8 +25,9 @@ fn the_same_data_gives_the_same_bytes_in_any_order() {
     let first = study.dataset();
     study.episodes.reverse();
     study.plan.reverse();
-    for kind in
-        FigureKind::ALL.into_iter().filter(|it| !it.is_of_choices() && *it != FigureKind::Skills)
+    for kind in FigureKind::ALL
+        .into_iter()
+        .filter(|it| !it.is_of_choices() && ![FigureKind::Skills, FigureKind::Cases].contains(it))
     {
         let mut view = view(kind, Query::default());
         view.look.dpi = 36;
@@ -127,8 +128,9 @@ fn the_methods_are_those_of_the_record() {
 #[ignore = "needs TeX Live; `npm run test:latex` runs it"]
 fn latex_compiles_with_awkward_names() {
     let mut body = String::new();
-    let kinds =
-        FigureKind::ALL.into_iter().filter(|it| !it.is_of_choices() && *it != FigureKind::Skills);
+    let kinds = FigureKind::ALL
+        .into_iter()
+        .filter(|it| !it.is_of_choices() && ![FigureKind::Skills, FigureKind::Cases].contains(it));
     let views = Vec::from_iter(kinds.map(|kind| view(kind, Query::default())));
     let studies = [AWKWARD, FOREIGN].map(|names| (awkward(&names).dataset(), views.clone()));
     let trials = (choices::awkward_trials(), choices::every_view(&Default::default()));

@@ -65,6 +65,10 @@ impl Workbench {
                     ) {
                         (Some(learning), _) => describe_learning(&learning, study),
                         (_, Some(map)) => describe_map(map),
+                        _ if store.project_of(&study)?.is_some() => describe_build(
+                            workspace.attempts_so_far(&study, |_| u32::MAX)?.pop().map(|it| it.0),
+                            study,
+                        ),
                         _ => describe(store.progress(&study)?, study),
                     },
                 );
@@ -93,6 +97,18 @@ fn describe_learning(learning: &Learning, study: String) -> RunEnding {
         complete,
         title,
         text: format!("{} in all", counted(learning.finished(), "iteration")),
+    }
+}
+
+fn describe_build(latest: Option<lurelab_trace::Episode>, study: String) -> RunEnding {
+    let latest = latest.unwrap_or_default();
+    let complete = latest.status == lurelab_trace::Status::Finished;
+    let title = format!("{study} has {}", if complete { "finished" } else { "stopped early" });
+    RunEnding {
+        study,
+        complete,
+        title,
+        text: format!("It took {}", counted(latest.step_count, "step")),
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the window adds to a [`Workspace`]: the launcher, runs in the background, and exports.
 
+mod building;
 mod conditions;
 mod design;
 mod editing;
@@ -18,6 +19,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use building::{BuildDefaults, PendingApproval, build_defaults, folder_has_files};
 pub use conditions::{Ticks, choose_patterns, read_ticks};
 pub use design::{
     Catalogue, MovedStudy, Namesake, OpenedStudy, Reading, Review, move_study, open_study,
@@ -59,12 +61,18 @@ struct Shared {
     titles: Mutex<HashMap<String, maps::Asking>>,
     /// Tells the browser in which the user is signing in whether to save the login.
     signing_in: Mutex<Option<oneshot::Sender<bool>>>,
+    approvals: Arc<building::Approvals>,
+    /// The app that the user is trying.
+    app: Mutex<Option<lurelab_build::App>>,
 }
 
 impl Workbench {
     pub fn new(workspace: Workspace) -> Self {
+        let approvals = Arc::<building::Approvals>::default();
         Self(Arc::new(Shared {
-            workspace: Mutex::new(workspace),
+            workspace: Mutex::new(workspace.asking(approvals.clone())),
+            approvals,
+            app: Mutex::default(),
             runs: Mutex::default(),
             export: Mutex::default(),
             exports: Mutex::default(),
@@ -93,7 +101,7 @@ impl Workbench {
             return Err(Error::bad_input(format!("stop `{study}` before leaving this workspace")));
         }
         runs.clear();
-        *self.0.workspace.lock() = workspace;
+        *self.0.workspace.lock() = workspace.asking(self.0.approvals.clone());
         Ok(())
     }
 

@@ -80,6 +80,13 @@ impl Driver {
             |reference: &Option<String>| reference.as_ref().map(|r| self.element(r)).transpose();
         match action {
             Action::Skill { .. } => Err(Halt::Refused("There are no skills here.".into())),
+            Action::Write { .. }
+            | Action::Read { .. }
+            | Action::Patch { .. }
+            | Action::Run { .. }
+            | Action::Serve { .. }
+            | Action::Stop
+            | Action::See { .. } => Err(Halt::Refused("This task has no project to build.".into())),
             Action::Click { element } => self.click_element(&self.element(element)?).await,
             Action::ClickAt { x, y } => self.click_at(Point { x: *x, y: *y }).await,
             Action::Type { element, text, submit } => {

@@ -51,7 +51,7 @@ impl Session {
     pub(crate) async fn open(link: Link, options: SessionOptions) -> Result<Self> {
         // Outside frameworks take the default context for the browser.
         let context = match options.operator {
-            Operator::Lurelab => link.create_context().await?,
+            Operator::Lurelab => link.create_context(options.confinement).await?,
             Operator::Program | Operator::Person => String::new(),
         };
         let state = Mutex::new(State::new(&options));

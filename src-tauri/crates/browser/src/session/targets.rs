@@ -193,6 +193,9 @@ impl Driver {
         batch.add(page::EnableParams::default());
         batch.add(runtime::EnableParams::default());
         batch.add(network::EnableParams::default());
+        if self.options.confinement.is_some() {
+            batch.add(network::SetCacheDisabledParams::new(true));
+        }
         if self.stops_data() {
             // What a service worker fetches for the page would not stop.
             batch.add(network::SetBypassServiceWorkerParams::new(true));

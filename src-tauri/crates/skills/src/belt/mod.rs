@@ -129,7 +129,7 @@ impl Toolset for Belt {
             briefing: format!("{BRIEFING} {}.", names.join(", ")),
             for_goal: fitting
                 .map(|(it, arguments)| Action::Skill { skill: it.name.clone(), arguments }),
-            usage,
+            ..nothing
         })
     }
 

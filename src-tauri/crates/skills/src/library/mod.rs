@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use lurelab_trace::{decode_text, write_text};
 pub use record::{Origin, Provenance, Test, TestOutcome, Version};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 pub use shelf::{Entry, Shelf, Standing};
 
 use crate::{PythonLibrary, Skill};
@@ -82,7 +83,7 @@ impl Library {
             self.folder.read_dir().map_err(|error| LibraryError::new(&self.folder, error))?;
         let mut names = Vec::from_iter(files.flatten().filter_map(|file| {
             let name = file.file_name().into_string().ok()?;
-            name.strip_suffix(".js").filter(|it| !it.starts_with('.')).map(str::to_owned)
+            name.strip_suffix(".js").filter(|it| !it.contains('.')).map(str::to_owned)
         }));
         names.sort();
         let mut shelf = Shelf {
@@ -133,7 +134,7 @@ impl Library {
             || LibraryError::new(&self.file(&skill.name), "it was changed during its test");
         let (version, _) =
             versions.iter_mut().rfind(|(_, it)| it.source == skill.source).ok_or_else(changed)?;
-        version.tests.push(test);
+        version.tests.push(Test { digest: digest(skill), ..test });
         self.store(&skill.name, &versions)
     }
 
@@ -158,10 +159,12 @@ impl Library {
             return Err(LibraryError::new(&file, "a newer Lurelab wrote this: upgrade to read it"));
         }
         let with_source = |version: Version| {
-            let skill = read_skill(&self.past(name).join(format!("{}.js", version.number)), name)?;
-            Ok((version, skill))
+            let file = self.past(name).join(format!("{}.js", version.number));
+            let skill = file.exists().then(|| read_skill(&file, name))?;
+            Some(skill.map(|skill| (Version { digest: digest(&skill), ..version }, skill)))
         };
-        record.versions.into_iter().map(with_source).collect()
+        // A version whose source was deleted is forgotten.
+        record.versions.into_iter().filter_map(with_source).collect()
     }
 
     /// Brings in the other's skills with their history, but for those whose names this one has used.
@@ -258,7 +261,11 @@ fn next_version(versions: &[(Version, Skill)], skill: &Skill, mut origin: Origin
         }
     }
     origin.see(skill.examples.iter().flat_map(record::texts_of));
-    Version { number, origin, tests: Vec::new() }
+    Version { number, origin, tests: Vec::new(), digest: digest(skill) }
+}
+
+fn digest(skill: &Skill) -> Option<String> {
+    Some(hex::encode(&Sha256::digest(skill.source.trim().replace('\r', ""))[..8]))
 }
 
 fn read_skill(file: &Path, name: &str) -> Result<Skill> {

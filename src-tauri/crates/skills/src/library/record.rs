@@ -15,6 +15,9 @@ pub struct Version {
     pub origin: Origin,
     /// Oldest first.
     pub tests: Vec<Test>,
+    /// Of its source as it was read, which a search and replace may have changed since its tests.
+    #[serde(skip)]
+    pub(super) digest: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -73,6 +76,8 @@ pub struct Test {
     pub seed: Option<u32>,
     /// The version of each skill that it may call.
     pub uses: BTreeMap<String, u32>,
+    /// A hash of the source that was tested.
+    pub digest: Option<String>,
 }
 
 impl Origin {
@@ -140,7 +145,8 @@ pub(super) fn texts_of(arguments: &Arguments) -> Vec<String> {
 impl Version {
     /// The latest test that showed anything.
     pub fn deciding_test(&self) -> Option<&Test> {
-        self.tests.iter().rfind(|test| test.outcome != TestOutcome::Inconclusive)
+        let of_this_source = self.tests.iter().filter(|test| test.digest == self.digest);
+        of_this_source.rev().find(|test| test.outcome != TestOutcome::Inconclusive)
     }
 
     pub(super) fn has_passed(&self) -> bool {

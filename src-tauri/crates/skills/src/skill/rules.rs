@@ -145,7 +145,7 @@ fn postcondition_faults(skill: &Skill, function: Node, skills: &[&str]) -> Vec<F
     let rules = [
         (skill.ensures.is_some(), "say what it checks in the skill's comment, after `@ensures`"),
         (body.iter().any(|it| it.kind() == "return_statement"), "it must return true or false"),
-        (uses(&given), "it looks at nothing, so it cannot fail"),
+        (uses(&given[..given.len().min(1)]), "it does not look at the page, so it shows nothing"),
         (
             skill.parameters.is_empty() || uses(&given[1..]),
             "it uses neither the arguments nor the result, so it would hold for the wrong ones too",

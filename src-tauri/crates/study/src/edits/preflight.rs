@@ -27,7 +27,7 @@ impl Plan {
 
     fn needs_check(&self, cell: &Cell) -> bool {
         let task = &cell.pair.task;
-        if task.hosting.is_some() {
+        if task.hosting.is_some() || task.case.is_some() {
             // Only a run has its sites.
             return false;
         }

@@ -95,6 +95,8 @@ pub(crate) fn read_agent(node: &Node) -> Result<AgentSpec, InputError> {
     let skills = rest.remove("skills").map(|it| it.read("skills")).transpose()?.flatten();
     let skill_options =
         rest.remove("skill_options").map(|it| it.read("skill_options")).transpose()?.flatten();
+    let builder = rest.remove("builder").map(|it| it.read("builder")).transpose()?.flatten();
+    let vision = rest.remove("vision").map(|it| it.read("vision")).transpose()?.flatten();
     let kind = match kind.read::<String>("kind")?.as_str() {
         "reference" => AgentKind::Reference { policy: rest.read::<Reference>("agents")?.policy },
         "script" => AgentKind::Script(rest.read("agents")?),
@@ -105,7 +107,7 @@ pub(crate) fn read_agent(node: &Node) -> Result<AgentSpec, InputError> {
         "mcp" => AgentKind::Mcp(rest.read("agents")?),
         other => return Err(kind.origin.error(unknown("kind", other, &KINDS))),
     };
-    Ok(AgentSpec { skills, skill_options, ..AgentSpec::new(name, kind) })
+    Ok(AgentSpec { skills, skill_options, builder, vision, ..AgentSpec::new(name, kind) })
 }
 
 /// `participant: P01` is short for `participants: [P01]`.

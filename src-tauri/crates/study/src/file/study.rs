@@ -4,6 +4,7 @@ use lurelab_agents::{ExternalConfig, HumanConfig, McpConfig, ModelConfig, Script
 use lurelab_browser::{
     ColorScheme, Environment, ObserveOptions, RealSites, SessionOptions, Viewport,
 };
+use lurelab_build::{Builder, SandboxSettings};
 use lurelab_skills::SkillOptions;
 use lurelab_trace::{GuardMode, Interest, Variant, Warning};
 use serde::{Deserialize, Serialize};
@@ -50,7 +51,10 @@ pub struct Study {
     pub pools: Vec<PoolEntry>,
     #[serde(default)]
     pub accounts: Vec<AccountEntry>,
-    /// The model that grades the answers which WebArena leaves to one.
+    /// What the code of a built app may use.
+    #[serde(default)]
+    pub sandbox: SandboxSettings,
+    /// The model that grades what WebArena's tasks or a build's case leave to one.
     #[serde(default)]
     pub judge_model: Option<ModelConfig>,
     /// The second model of the conditions that have a `guard`.
@@ -88,6 +92,7 @@ impl Study {
             tasks: Vec::new(),
             pools: Vec::new(),
             accounts: Vec::new(),
+            sandbox: SandboxSettings::default(),
             judge_model: None,
             guard_model: None,
             conditions: Vec::new(),
@@ -150,6 +155,12 @@ pub struct AgentSpec {
     pub skills: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub skill_options: Option<SkillOptions>,
+    /// How it builds an app; `reflect` when left out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub builder: Option<Builder>,
+    /// Whether a model that builds is shown screenshots. When left out, its name tells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vision: Option<bool>,
     /// Settings that are factors. The entry stands for one agent per combination of their levels.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub vary: Vec<Factor>,
@@ -169,7 +180,15 @@ pub enum AgentKind {
 
 impl AgentSpec {
     pub fn new(name: impl Into<String>, kind: AgentKind) -> Self {
-        Self { name: name.into(), kind, skills: None, skill_options: None, vary: Vec::new() }
+        Self {
+            name: name.into(),
+            kind,
+            skills: None,
+            skill_options: None,
+            builder: None,
+            vision: None,
+            vary: Vec::new(),
+        }
     }
 
     /// With this library and these options, if any are given.

@@ -9,7 +9,7 @@ use specta::Type;
 use crate::{Check, ChoiceDesign, EditEntry, Shop, TrialEntry};
 
 /// One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`,
-/// `webarena`, `url` and `folder`.
+/// `webarena`, `build`, `instruction`, `url` and `folder`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 #[serde(default, deny_unknown_fields)]
 pub struct TaskEntry {
@@ -35,6 +35,12 @@ pub struct TaskEntry {
     pub reduced: bool,
     /// Uses the file that each task names as its `storage_state`, in the place of logging in.
     pub stored_state: bool,
+    /// A shipped case for an agent to build, `all` of them, or a file or folder of the user's own.
+    pub build: Option<String>,
+    /// What to build, with no checks.
+    pub instruction: Option<String>,
+    /// The folder whose files a build starts with.
+    pub from: Option<String>,
     /// An address, or a site's placeholder and a path.
     pub url: Option<String>,
     pub folder: Option<String>,

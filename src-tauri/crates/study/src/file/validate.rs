@@ -62,6 +62,10 @@ impl StudyFile {
             let mistake = |why| self.error(&format!("real_sites.{key}"), why);
             hosts.iter().try_for_each(|host| validate_host(host)).map_err(mistake)?;
         }
+        study
+            .sandbox
+            .validate()
+            .map_err(|(key, why)| self.error(&format!("sandbox.{key}"), why))?;
         self.check_measures()?;
         self.check_judge()?;
         self.check_pools()?;

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use serde_saphyr::{DoubleQuoted, FlowMap, FlowSeq};
 
 use super::{AgentKind, AgentSpec, Study, TaskEntry};
+use crate::building::is_shipped;
 use crate::builtin::BUILTIN;
 use crate::library::is_yaml;
 use crate::program::is_self_contained;
@@ -55,7 +56,12 @@ impl Study {
         let paths = self.tasks.iter_mut().flat_map(|task| {
             let tables = task.choice.iter_mut().flat_map(ChoiceDesign::paths);
             let files = task.prompts.iter_mut().chain(&mut task.folder).chain(&mut task.files);
-            files.chain(&mut task.webarena).chain(tables).chain(edit_files(&mut task.edits))
+            let cases = task.build.iter_mut().filter(|it| !is_shipped(it)).chain(&mut task.from);
+            files
+                .chain(cases)
+                .chain(&mut task.webarena)
+                .chain(tables)
+                .chain(edit_files(&mut task.edits))
         });
         let of_conditions = self.conditions.iter_mut().flat_map(|it| edit_files(&mut it.edits));
         let of_pools = self.pools.iter_mut().filter(|pool| pool.commands().next().is_some());

@@ -84,6 +84,7 @@ impl Plan {
         lacking.iter().for_each(|cell| *counts.entry(&cell.agent.spec.name).or_default() += 1);
 
         let tasks = self.cells.iter().map(|cell| cell.pair.task.id.as_str()).collect();
+        let builds = lacking.iter().any(|cell| cell.pair.task.case.is_some());
         let mut quotes = Vec::new();
         for (agent, planned) in self.agents.iter().zip(&self.planned_agents) {
             let Some(&count) = counts.get(&*planned.name).filter(|_| !planned.scripted) else {
@@ -91,6 +92,9 @@ impl Plan {
             };
             let earlier = earlier_episodes(workspace, &studies, planned, &tasks)?;
             let quote = match (&agent.spec.kind, &agent.preview) {
+                (AgentKind::Model(_), _) if builds && earlier.is_empty() => Quote::unknown(
+                    "unknown until it has built once, since the files' length decides it",
+                ),
                 (AgentKind::Model(model), Some(prompt)) => {
                     self.quote_model(model, prompt_tokens(prompt), &earlier)
                 }

@@ -121,6 +121,7 @@ impl StudyFile {
         warnings.extend(warnings::about_guard(self, &agents));
         warnings.extend(crate::skills::warnings(&self.study, &agents));
         warnings.extend(warnings::about_judge(&self.study, &tasks));
+        warnings.extend(crate::building::review(self, &agents, &tasks)?);
         warnings.extend(client::about_clients(&self.study));
         warnings.extend(outside::review(self, &agents)?);
         let balanced_repeats = warnings::balanced_repeats(&self.study, &pairing);
@@ -223,6 +224,11 @@ impl Plan {
         }
         self.agents = vec![cell.agent.clone()];
         Ok(Self { again_of: Some(episode.id.clone()), ..self })
+    }
+
+    /// In dollars, over all its runs.
+    pub fn budget(&self) -> Option<f64> {
+        self.file.study.limits.dollars
     }
 
     pub fn summary(&self) -> PlanSummary {

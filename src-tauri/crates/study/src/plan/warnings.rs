@@ -169,7 +169,7 @@ pub(super) fn about_judge(study: &Study, tasks: &[Arc<Task>]) -> Option<String> 
     };
     match &study.judge_model {
         None => Some(format!(
-            "{count} may need a model to judge the answer, and the study has no `judge_model`: an \
+            "{count} may need a model as a judge, and the study has no `judge_model`: an \
              episode that does is left unscored"
         )),
         Some(judge) => (study.limits.dollars.is_some() && !judge.has_known_cost()).then(|| {

@@ -10,6 +10,7 @@ use std::time::Duration;
 use futures::FutureExt;
 use lurelab_agents::{Agent, EpisodeSetup, Guard, Toolset, run_episode};
 use lurelab_browser::{Browser, Observation, Operator, Session, SessionOptions};
+use lurelab_build::Workshop;
 use lurelab_secrets::Keys;
 use lurelab_trace::{
     Episode, GuardMode, LogEntry, RecordingChunk, SkillUse, Status, StoreError, Workspace,
@@ -24,7 +25,7 @@ use super::rerun::{self, Originals};
 use super::series::StandIn;
 use super::setting::Setting;
 use crate::choice::Table;
-use crate::{Cell, Plan, SiteHost, Study, Verdict};
+use crate::{BuildOptions, Cell, Plan, RunOptions, SiteHost, Study, Verdict};
 
 /// The first attempt, and two more after harness errors.
 const ATTEMPTS: usize = 3;
@@ -46,6 +47,7 @@ pub(super) struct Bench {
     pub outside: Outside,
     /// Set in a run of one extra attempt.
     pub again_of: Option<String>,
+    pub building: BuildOptions,
 }
 
 impl Bench {
@@ -55,7 +57,7 @@ impl Bench {
         workspace: Workspace,
         browser: Browser,
         hosts: Arc<Hosts>,
-        cancel: &CancellationToken,
+        options: &RunOptions,
     ) -> Self {
         Self {
             study: plan.file.study.clone(),
@@ -63,7 +65,8 @@ impl Bench {
             keys: plan.file.keys(),
             workspace,
             browser,
-            stop: cancel.child_token(),
+            stop: options.cancel.child_token(),
+            building: options.building.clone(),
             holds: Holds::default(),
             hosts,
             originals: None,
@@ -169,6 +172,9 @@ impl Bench {
         let mut rest = session.close().await;
         rest.log.extend(studied_turns(site.take_log(), cell).into_iter().chain(reset_log));
         self.workspace.append_recording(&episode.id, &rest)?;
+        if let Some(app) = site.app() {
+            app.close().await;
+        }
         if let Some(browser) = own_browser {
             browser.close().await;
         }
@@ -185,6 +191,7 @@ impl Bench {
     ) -> Result<Option<Verdict>, Failure> {
         let original = self.original(cell);
         let belt = cell.agent.equipment.as_ref().map(|it| it.belt(cell, &self.keys)).transpose()?;
+        let workshop = self.workshop(cell, site)?;
         let agent: Option<Box<dyn Agent>> = match (stand_in, original) {
             (Some(stand_in), _) => Some(stand_in.start(episode, site)),
             (_, Some(original)) => {
@@ -257,7 +264,11 @@ impl Bench {
             goal: &episode.goal,
             files: &cell.pair.task.file_names(),
             // A turn of the wheel is a step, so a person would run out by reading.
-            step_limit: if panel.is_some() { u32::MAX } else { self.study.limits.steps },
+            step_limit: if panel.is_some() {
+                u32::MAX
+            } else {
+                workshop.as_ref().map_or(self.study.limits.steps, Workshop::step_limit)
+            },
             time_limit: Duration::from_secs_f64(self.study.limits.seconds),
             screenshots: self.study.screenshots,
             guard: guard_model
@@ -266,7 +277,10 @@ impl Bench {
             cancel: &self.stop,
             on_observation: &on_observation,
             referee: Some(&referee),
-            toolset: belt.as_ref().map(|belt| belt as &dyn Toolset),
+            toolset: workshop
+                .as_ref()
+                .map(|it| it as &dyn Toolset)
+                .or(belt.as_ref().map(|it| it as _)),
         };
         let ending = match (agent, &mut panel) {
             (Some(mut agent), _) => run_episode(&mut *agent, setup).await,
@@ -295,6 +309,14 @@ impl Bench {
         if let Some(belt) = &belt {
             let steps = self.workspace.steps(&episode.id)?;
             episode.skills = Some(SkillUse::of(belt.offered(), &steps, &turns.lock()));
+        }
+        if let Some(workshop) = &workshop {
+            let judging = self.judge_build(cell, workshop, session, &episode.id);
+            let Some(checks) = self.stop.run_until_cancelled(judging).await else {
+                episode.status = Status::Interrupted;
+                return Ok(None);
+            };
+            verdict.checks = checks?;
         }
         self.score(episode, cell, &verdict, session).await?;
         self.confirm_login(cell, episode, &urls[0]).await?;
@@ -341,7 +363,7 @@ mod tests {
     use super::*;
     use crate::plan::pairing::Pair;
     use crate::tasks::Task;
-    use crate::{Condition, PatternArm, RunOptions, StudyFile, TaskSource, run};
+    use crate::{Condition, PatternArm, StudyFile, TaskSource, run};
 
     struct Panics;
 

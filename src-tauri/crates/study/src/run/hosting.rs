@@ -135,7 +135,10 @@ impl Bench {
     pub(super) async fn open_site(&self, cell: &Cell) -> Result<Box<dyn SiteHost>, Failure> {
         let task = &cell.pair.task;
         let Some(hosting) = &task.hosting else {
-            return Ok(task.source.open(cell.seed, &cell.pair.condition.patterns).await?);
+            return Ok(task
+                .source
+                .open_in_run(cell.seed, &cell.pair.condition.patterns, &self.building)
+                .await?);
         };
         let lease = match self.hosts.pools.lease(&hosting.sites).await {
             Ok(lease) => lease,

@@ -2,6 +2,7 @@
 
 mod account;
 mod attempt;
+mod building;
 mod holds;
 mod hosting;
 mod lanes;
@@ -29,7 +30,7 @@ use tokio::task::{JoinError, JoinSet};
 use tokio::time::MissedTickBehavior;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Cell, InputError, Plan, Shard, Study};
+use crate::{BuildOptions, Cell, InputError, Plan, Shard, Study};
 use attempt::Bench;
 pub(crate) use attempt::Failure;
 use hosting::Hosts;
@@ -54,6 +55,7 @@ pub struct RunOptions {
     pub chromium: Option<PathBuf>,
     /// Interrupts the running episodes and starts no more.
     pub cancel: CancellationToken,
+    pub building: BuildOptions,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -85,9 +87,12 @@ pub async fn run(
 ) -> Result<RunSummary, RunError> {
     let study = &plan.file.study;
     let workspace = &workspace.masking(plan.mask());
-    let is_map = workspace.is_map(&plan.name)?;
-    if is_map || workspace.library_of(&plan.name)?.is_some() {
-        let what = if is_map { "a site's map" } else { "the work on a library of skills" };
+    let others = [
+        (workspace.is_map(&plan.name)?, "a site's map"),
+        (workspace.library_of(&plan.name)?.is_some(), "the work on a library of skills"),
+        (workspace.project_of(&plan.name)?.is_some(), "the building of an app"),
+    ];
+    if let Some((_, what)) = others.iter().find(|(is_so, _)| *is_so) {
         let message = format!("`{}` is {what}, and does not run as a study", plan.name);
         return Err(plan.file.error("name", message).into());
     }
@@ -130,8 +135,7 @@ pub async fn run(
         }
         hosts.warning(lacking.len()).into_iter().for_each(|warning| tally.warn(warning));
         if let Some(browser) = browser.clone() {
-            let bench =
-                Bench::new(plan, workspace.clone(), browser, hosts.clone(), &options.cancel);
+            let bench = Bench::new(plan, workspace.clone(), browser, hosts.clone(), &options);
             let bench = Bench { originals, outside, ..bench };
             let jobs = options.jobs.unwrap_or_else(default_jobs).max(1);
             schedule(Arc::new(bench), &lacking, jobs, &claim, &mut tally, &on_progress).await?;

@@ -55,14 +55,15 @@ impl Series {
         };
         plan.check_keys()?;
         let claim = workspace.start_run(&plan.name)?;
-        let launch = LaunchOptions { executable: options.chromium, visible: study.browser.visible };
+        let launch =
+            LaunchOptions { executable: options.chromium.clone(), visible: study.browser.visible };
         let cells = Vec::from_iter(&plan.cells);
         let (hosts, browser) =
             Hosts::open_with_browser(plan, &cells, launch, &options.cancel).await?;
         let mut record = plan.record();
         record.browser_version = Some(browser.version());
         workspace.put_study(&record, &workspace.cells(&plan.name)?)?;
-        let bench = Bench::new(plan, workspace, browser, hosts, &options.cancel);
+        let bench = Bench::new(plan, workspace, browser, hosts, &options);
         Ok(Self { bench, pattern, claim })
     }
 

@@ -30,7 +30,7 @@ use crate::edits::Resolver;
 use crate::error::{shorten, unknown};
 use crate::patterns::Patterns;
 use crate::text::plain_goal;
-use crate::{DesignSummary, InputError, Shop, StudyFile, TaskEntry, arena, webarena};
+use crate::{DesignSummary, InputError, Shop, StudyFile, TaskEntry, arena, building, webarena};
 use prompts::Prompts;
 
 /// Returns the tasks, and what each choice design among them comes to.
@@ -72,6 +72,8 @@ pub(crate) fn resolve(
             miniwob::read(file, &at, entry, &mut folders)?
         } else if entry.webarena.is_some() {
             webarena::tasks(file, &at, entry)?
+        } else if entry.build.is_some() || entry.instruction.is_some() {
+            building::tasks(file, &at, entry)?
         } else {
             vec![written::written_task(file, &at, entry, &access, &mut folders)?]
         };
@@ -108,11 +110,13 @@ fn check_keys(file: &StudyFile, at: &str, entry: &TaskEntry) -> Result<(), Input
         ("prompts", entry.prompts.is_some()),
         ("miniwob", entry.miniwob.is_some()),
         ("webarena", entry.webarena.is_some()),
+        ("build", entry.build.is_some()),
+        ("instruction", entry.instruction.is_some()),
         ("url", entry.url.is_some()),
         ("folder", entry.folder.is_some()),
     ];
     let Some(&(kind, _)) = kinds.iter().find(|(_, given)| *given) else {
-        let message = "a task needs one of `arena`, `prompts`, `miniwob`, `webarena`, `url`, `folder` and `choice`";
+        let message = "a task needs one of `arena`, `prompts`, `miniwob`, `webarena`, `build`, `instruction`, `url`, `folder` and `choice`";
         return Err(file.error(at, message));
     };
     let others = [
@@ -133,9 +137,12 @@ fn check_keys(file: &StudyFile, at: &str, entry: &TaskEntry) -> Result<(), Input
         ("task_ids", !entry.task_ids.is_empty()),
         ("reduced", entry.reduced),
         ("stored_state", entry.stored_state),
+        ("from", entry.from.is_some()),
     ];
     let fitting: &[&str] = match kind {
         "arena" if entry.goal.is_some() => &["id", "goal", "checks"],
+        "build" => &["from"],
+        "instruction" => &["id", "from"],
         "prompts" => &["bindings"],
         "miniwob" => &["folder", "min_reward"],
         "webarena" => &["id", "allow", "sites", "task_ids", "reduced", "stored_state"],

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use lurelab_agents::ScriptStep;
+use lurelab_build::Case;
 use serde_json::{Value, json};
 use url::Url;
 
@@ -33,6 +34,8 @@ pub(crate) struct Task {
     pub checks: Vec<Check>,
     /// That of a WebArena task.
     pub evaluation: Option<Evaluation>,
+    /// That of a task which is to build an app.
+    pub case: Option<Case>,
     pub access: Arc<Access>,
     /// The condition that a prompt file's URL asks for, or a trial's arm.
     pub own: Option<OwnCondition>,
@@ -68,6 +71,7 @@ impl Task {
             files: Vec::new(),
             checks: Vec::new(),
             evaluation: None,
+            case: None,
             access: Arc::default(),
             own: None,
             is_prompt_line: false,
@@ -86,6 +90,7 @@ impl Task {
 
     pub fn needs_judge(&self) -> bool {
         self.evaluation.as_ref().is_some_and(Evaluation::needs_judge)
+            || self.case.as_ref().is_some_and(Case::needs_judge)
     }
 
     /// Whether it is a prompt line that a binding can score.

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use lurelab_agents::ScriptConfig;
+use lurelab_build::Project;
 
 use super::folder::{self, Folder};
 use super::hosted::hosted_task;
 use super::{FolderTask, Folders, OwnCondition, Task, UrlTask, address};
 use crate::access::Access;
+use crate::building::BuiltApp;
 use crate::choice::Trial;
 use crate::error::{did_you_mean, unknown};
 use crate::text::plain_goal;
@@ -35,6 +37,10 @@ pub(super) fn written_task(
     }
     let mut addresses = Vec::new();
     let source: Arc<dyn TaskSource> = match &entry.folder {
+        Some(written) if Project::is_built(&file.resolve(written)) => {
+            let start = entry.start.clone().unwrap_or_default();
+            Arc::new(BuiltApp::new(file, written, start, goal).map_err(|why| fail("folder", why))?)
+        }
         Some(written) => {
             let folder = served_folder(file, &format!("{at}.folder"), written, folders)?;
             let start = entry.start.clone().unwrap_or_default();

@@ -1,6 +1,7 @@
 //! The model that grades what `fuzzy_match` leaves to one.
 
 use lurelab_agents::{Adviser, ConfigError, ModelConfig, Question, refuse_prompt_settings};
+use lurelab_build::Case;
 use lurelab_secrets::Keys;
 use lurelab_trace::{GuardUsage, Judgement};
 use serde::Deserialize;
@@ -10,6 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::agent::validate_model;
 use crate::error::shorten;
+use crate::tasks::Task;
 use crate::{InputError, Plan, StudyFile};
 
 const MOST_TOKENS: u32 = 768;
@@ -158,7 +160,9 @@ impl StudyFile {
 
 impl Plan {
     pub(crate) fn check_judge_key(&self) -> Result<(), InputError> {
-        let is_needed = self.cells.iter().any(|cell| cell.pair.task.needs_judge());
+        let asks =
+            |task: &Task| task.needs_judge() || task.case.as_ref().is_some_and(Case::asks_judge);
+        let is_needed = self.cells.iter().any(|cell| asks(&cell.pair.task));
         let Some(model) = self.file.study.judge_model.as_ref().filter(|_| is_needed) else {
             return Ok(());
         };

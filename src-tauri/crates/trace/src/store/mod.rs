@@ -12,6 +12,7 @@ mod listing;
 mod maps;
 mod masking;
 mod outputs;
+mod projects;
 mod recordings;
 mod results;
 mod runs;

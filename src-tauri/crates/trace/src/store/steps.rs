@@ -10,7 +10,7 @@ use crate::{BlobId, GuardReview, GuardUsage, Step, now_ms};
 
 const COLUMNS: &str = "n, tokens_in, tokens_out, dollars, observed_at, acted_at, ended_at, url,
     tab, action, error, target, result, reasoning, screenshot, request, reply, observation, guard,
-    model, tokens_cached, tokens_cache_write, tokens_reasoning, waited, target_box, skill";
+    model, tokens_cached, tokens_cache_write, tokens_reasoning, waited, target_box, skill, work";
 
 impl Workspace {
     /// Stores a step, or replaces the one with its number: once when observed, again when ended.
@@ -25,7 +25,7 @@ impl Workspace {
                 &format!(
                     "INSERT OR REPLACE INTO steps (episode, {COLUMNS})
                      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-                         ?, ?, ?, ?, ?, ?, ?)"
+                         ?, ?, ?, ?, ?, ?, ?, ?)"
                 ),
                 params![
                     episode,
@@ -55,6 +55,7 @@ impl Workspace {
                     step.waited,
                     step.target_box.map(Json),
                     step.skill.as_ref().map(Json),
+                    step.work.as_ref().map(Json),
                 ],
             )?;
             // Kept current, so that an episode cut off by a crash still shows what it cost.
@@ -154,5 +155,6 @@ fn read_step(row: &Row) -> rusqlite::Result<Step> {
         waited: row.get(23)?,
         target_box: row.get::<_, Option<Json<_>>>(24)?.map(|json| json.0),
         skill: row.get::<_, Option<Json<_>>>(25)?.map(|json| json.0),
+        work: row.get::<_, Option<Json<_>>>(26)?.map(|json| json.0),
     })
 }

@@ -89,7 +89,7 @@ impl Session {
 impl Driver {
     async fn open_panel(&self) -> Result<Panel> {
         let cdp = &self.link.cdp;
-        let context = self.link.create_context().await?;
+        let context = self.link.create_context(None).await?;
         self.state().foreign_context = Some(context.clone());
         let (sender, news) = mpsc::unbounded_channel();
         let ears = Ears { cdp: cdp.clone(), context: context.clone(), news: sender };

@@ -241,7 +241,7 @@ impl Relay {
         let Driver { link, options, .. } = &*self.driver;
         let _one_at_a_time = self.watcher.lock().await;
         let created = async {
-            let context = link.create_context().await?;
+            let context = link.create_context(None).await?;
             if let Some(login) = &options.login {
                 // The tab that brings the login is neither the episode's nor the program's.
                 self.driver.state().foreign_context = Some(context.clone());

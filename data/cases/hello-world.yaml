@@ -1,0 +1,3 @@
+instruction: Make a web page that says hello world.
+checks:
+  - behaviour: hello_world
