@@ -72,7 +72,7 @@ test("an edit is a new version, which agents get only once it has passed", async
   await app.picture("the tests of a skill");
   expect(await app.accessibilityFaults()).toEqual([]);
   await app.press("Versions ");
-  await expect.poll(() => app.text(".skill-diff del")).toContain("Place order");
+  await expect.poll(() => app.text(".diff del")).toContain("Place order");
   expect(await app.accessibilityFaults()).toEqual([]);
 });
 

@@ -31,7 +31,7 @@ const WORKSPACE = ["--workspace", "--locked"];
 /** @type {Command} */
 const BUILD_ALL = ["cargo", "build", ...WORKSPACE, "--all-targets"];
 const TO_BUILD = [need.compiler, need.webview];
-const TO_RUN = [...TO_BUILD, need.browser, need.fonts, need.ffmpeg];
+const TO_RUN = [...TO_BUILD, need.browser, need.fonts, need.ffmpeg, need.sandbox, need.python];
 
 function prepareBuild() {
   requireRust();

@@ -28,6 +28,8 @@ prints each step it took and stops the server. Each run is a study of its own.
   --explore N      map the example tea shop with N actions instead, and suggest tests
   --learn N        learn skills on the example tea shop for N iterations instead
   --library DIR    where those skills go, if not in the cache
+  --build CASE     build a case, such as hello-world, in 4 steps instead
+  --builder TYPE   as reflect (the default), react or simple
   --workspace DIR  where the episodes go, if not the usual workspace
   --lurelab FILE   use this lurelab command instead of building it
   --yes            install system packages without asking`;
@@ -42,6 +44,8 @@ await main(async () => {
       explore: { type: "string" },
       learn: { type: "string" },
       library: { type: "string" },
+      build: { type: "string" },
+      builder: { type: "string", default: "reflect" },
       workspace: { type: "string" },
       lurelab: { type: "string" },
       yes: { type: "boolean", default: false },
@@ -95,6 +99,14 @@ await main(async () => {
     const settings = ["limits.seconds=3600", ...options.set].flatMap((it) => ["--set", it]);
     announce("Learning (on a processor alone, each call of the model takes minutes)");
     return runToEnd(lurelab("learn", TEA_SHOP, ...who, ...plan, ...settings)).finally(server.stop);
+  }
+  if (options.build !== undefined) {
+    const who = ["--agent", writeAgent(size, server.baseUrl), "--agent-type", options.builder];
+    const what = ["--case", options.build, "--steps", "4", "--out", join(cacheDir(), name)];
+    const settings = ["limits.seconds=3600", "agents.0.max_tokens=600", ...options.set];
+    announce("Building (on a processor alone, each call of the model takes minutes)");
+    const sets = settings.flatMap((it) => ["--set", it]);
+    return runToEnd(lurelab("build", ...what, ...who, ...sets)).finally(server.stop);
   }
   const settings = [
     `agents.0.name=smollm2-${size}`,

@@ -112,6 +112,13 @@ export const ffmpeg = {
 };
 
 /** @type {Need} */
+export const sandbox = {
+  name: "bubblewrap, for the code that agents write",
+  isMet: ({ platform, has }) => platform !== "linux" || has("bwrap"),
+  packages: everywhere("bubblewrap"),
+};
+
+/** @type {Need} */
 export const graphviz = {
   name: "Graphviz, to draw the maps' dot output",
   isMet: ({ has }) => has("dot"),

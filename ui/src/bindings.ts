@@ -52,6 +52,18 @@ export const commands = {
 	compareMaps: (before: string, after: string) => __TAURI_INVOKE<MapComparison_Serialize>("compare_maps", { before, after }),
 	titleQuestion: (map: string) => __TAURI_INVOKE<TitleQuestion | null>("title_question", { map }),
 	answerTitle: (map: string, title: string) => __TAURI_INVOKE<void>("answer_title", { map, title }),
+	buildDefaults: () => __TAURI_INVOKE<BuildDefaults_Serialize>("build_defaults"),
+	folderHasFiles: (folder: string) => __TAURI_INVOKE<boolean>("folder_has_files", { folder }),
+	startBuild: (brief: BuildBrief_Deserialize) => __TAURI_INVOKE<string>("start_build", { brief }),
+	buildHistory: (study: string) => __TAURI_INVOKE<BuildHistory_Serialize>("build_history", { study }),
+	filesAt: (episode: string, step: number) => __TAURI_INVOKE<FileAtStep_Serialize[]>("files_at", { episode, step }),
+	fileText: (file: ProjectFile_Deserialize) => __TAURI_INVOKE<string | null>("file_text", { file }),
+	saveApp: (episode: string, folder: string) => __TAURI_INVOKE<[string, string[]]>("save_app", { episode, folder }),
+	tryApp: (folder: string, sandbox: SandboxSettings_Deserialize) => __TAURI_INVOKE<string>("try_app", { folder, sandbox }),
+	appStudy: (folder: string) => __TAURI_INVOKE<OpenedStudy_Serialize>("app_study", { folder }),
+	casesStudy: () => __TAURI_INVOKE<OpenedStudy_Serialize>("cases_study"),
+	pendingApproval: () => __TAURI_INVOKE<PendingApproval | null>("pending_approval"),
+	answerApproval: (id: number, allowed: boolean) => __TAURI_INVOKE<void>("answer_approval", { id, allowed }),
 	libraries: () => __TAURI_INVOKE<string[]>("libraries"),
 	openLibrary: (folder: string) => __TAURI_INVOKE<string>("open_library", { folder }),
 	forgetLibrary: (folder: string) => __TAURI_INVOKE<null>("forget_library", { folder }),
@@ -209,8 +221,20 @@ export type Action_Deserialize = { name: "click"; ref: string } |
 { name: "upload"; ref: string; file: string } | 
 /**  Answers the open JavaScript dialog. */
 { name: "dialog"; accept: boolean; text?: string | null } | { name: "wait"; seconds: number } | 
-/**  Carried out by the episode's toolset, and never by the driver. */
-{ name: "skill"; skill: string; arguments?: Arguments } | { name: "done"; answer?: string | null };
+/**  This and the next seven are carried out by the episode's toolset, and never by the driver. */
+{ name: "skill"; skill: string; arguments?: Arguments } | 
+/**  Replaces a file of the project, or makes it. */
+{ name: "write"; path: string; content: string } | { name: "read"; path: string } | 
+/**  Replaces the one place in a file that holds `old`. */
+{ name: "patch"; path: string; old: string; new: string } | 
+/**  Runs a shell command to its end. */
+{ name: "run"; command: string } | 
+/**  Starts the app's server, in place of any other. */
+{ name: "serve"; command: string } | 
+/**  Stops the server, so that the project's files are served as they are. */
+{ name: "stop" } | 
+/**  Loads a page of the app afresh. */
+{ name: "see"; path?: string | null } | { name: "done"; answer?: string | null };
 
 /**
  *  One action. `element` is a ref from the latest observation, such as `e12`.
@@ -234,8 +258,20 @@ export type Action_Serialize = { name: "click"; ref: string } |
 { name: "upload"; ref: string; file: string } | 
 /**  Answers the open JavaScript dialog. */
 { name: "dialog"; accept: boolean; text: string | null } | { name: "wait"; seconds: number } | 
-/**  Carried out by the episode's toolset, and never by the driver. */
-{ name: "skill"; skill: string; arguments: Arguments } | { name: "done"; answer: string | null };
+/**  This and the next seven are carried out by the episode's toolset, and never by the driver. */
+{ name: "skill"; skill: string; arguments: Arguments } | 
+/**  Replaces a file of the project, or makes it. */
+{ name: "write"; path: string; content: string } | { name: "read"; path: string } | 
+/**  Replaces the one place in a file that holds `old`. */
+{ name: "patch"; path: string; old: string; new: string } | 
+/**  Runs a shell command to its end. */
+{ name: "run"; command: string } | 
+/**  Starts the app's server, in place of any other. */
+{ name: "serve"; command: string } | 
+/**  Stops the server, so that the project's files are served as they are. */
+{ name: "stop" } | 
+/**  Loads a page of the app afresh. */
+{ name: "see"; path: string | null } | { name: "done"; answer: string | null };
 
 export type AgentKind = AgentKind_Serialize;
 
@@ -318,6 +354,10 @@ export type AgentSpec_Deserialize = {
 	/**  The folder of a library of skills. */
 	skills?: string | null,
 	skill_options?: SkillOptions_Deserialize | null,
+	/**  How it builds an app; `reflect` when left out. */
+	builder?: Builder | null,
+	/**  Whether a model that builds is shown screenshots. When left out, its name tells. */
+	vision?: boolean | null,
 	/**  Settings that are factors. The entry stands for one agent per combination of their levels. */
 	vary?: Factor[],
 } & AgentKind_Deserialize;
@@ -327,6 +367,10 @@ export type AgentSpec_Serialize = {
 	/**  The folder of a library of skills. */
 	skills?: string,
 	skill_options?: SkillOptions_Serialize,
+	/**  How it builds an app; `reflect` when left out. */
+	builder?: Builder,
+	/**  Whether a model that builds is shown screenshots. When left out, its name tells. */
+	vision?: boolean,
 	/**  Settings that are factors. The entry stands for one agent per combination of their levels. */
 	vary?: Factor[],
 } & AgentKind_Serialize;
@@ -410,6 +454,14 @@ export type AnswerFormat =
 /**  As JSON held to a schema, for models without tools. */
 "json";
 
+/**  A command that would run with the user's own rights. */
+export type Approval = {
+	command: string,
+	folder: string,
+	/**  Why there is no sandbox. */
+	reason: string,
+};
+
 /**  A part of the viewport, in CSS pixels. */
 export type Area = {
 	x: number,
@@ -430,6 +482,8 @@ export type Attempts =
 "with_extra" | 
 /**  Also the ones that failed and were replaced, and those of earlier plans. */
 "all";
+
+export type Behaviour = "hello_world" | "movable_box" | "view_counter" | "todo_list" | "tetris";
 
 /**  The arena task whose checks score a prompt. */
 export type Binding = {
@@ -573,6 +627,154 @@ export type BrowserSettings_Serialize = {
 	navigation_seconds: number,
 };
 
+export type BuildBrief = BuildBrief_Serialize;
+
+export type BuildBrief_Deserialize = {
+	instruction: string,
+	/**  A case's name or file, which gives the instruction and checks in its place. */
+	case?: string | null,
+	agent: AgentSpec_Deserialize,
+	folder: string,
+	/**  Whether the user has agreed that the agent changes the files which the folder has. */
+	continues: boolean,
+	steps: number,
+	sandbox: SandboxSettings_Deserialize,
+	/**  Whose model decides the case's `judge` checks. */
+	judge?: AgentSpec_Deserialize | null,
+	/**  For all the instructions of this app. */
+	dollars?: number | null,
+	/**  `KEY=VALUE` settings of its study. */
+	set: string[],
+	/**  What its paths are relative to. */
+	dir: string,
+};
+
+export type BuildBrief_Serialize = {
+	instruction: string,
+	/**  A case's name or file, which gives the instruction and checks in its place. */
+	case: string | null,
+	agent: AgentSpec_Serialize,
+	folder: string,
+	/**  Whether the user has agreed that the agent changes the files which the folder has. */
+	continues: boolean,
+	steps: number,
+	sandbox: SandboxSettings_Serialize,
+	/**  Whose model decides the case's `judge` checks. */
+	judge: AgentSpec_Serialize | null,
+	/**  For all the instructions of this app. */
+	dollars: number | null,
+	/**  `KEY=VALUE` settings of its study. */
+	set: string[],
+	/**  What its paths are relative to. */
+	dir: string,
+};
+
+/**  What the form of a new build starts from. */
+export type BuildDefaults = BuildDefaults_Serialize;
+
+/**  What the form of a new build starts from. */
+export type BuildDefaults_Deserialize = {
+	cases: NamedCase_Deserialize[],
+	steps: number,
+	sandbox: SandboxSettings_Deserialize,
+	/**  One that does not exist yet. */
+	folder: string,
+	/**  Why this machine has no sandbox, if it has none. */
+	unconfined?: string | null,
+};
+
+/**  What the form of a new build starts from. */
+export type BuildDefaults_Serialize = {
+	cases: NamedCase_Serialize[],
+	steps: number,
+	sandbox: SandboxSettings_Serialize,
+	/**  One that does not exist yet. */
+	folder: string,
+	/**  Why this machine has no sandbox, if it has none. */
+	unconfined: string | null,
+};
+
+/**  An app's episodes, oldest first. */
+export type BuildHistory = BuildHistory_Serialize;
+
+/**  An app's episodes, oldest first. */
+export type BuildHistory_Deserialize = {
+	episodes: string[],
+	/**  The settings of its latest instruction, for the next. */
+	brief?: BuildBrief_Deserialize | null,
+};
+
+/**  An app's episodes, oldest first. */
+export type BuildHistory_Serialize = {
+	episodes: string[],
+	/**  The settings of its latest instruction, for the next. */
+	brief: BuildBrief_Serialize | null,
+};
+
+/**  How an agent builds. */
+export type Builder = 
+/**  One reply, which holds the files. */
+"simple" | 
+/**  Writes and runs, and never sees the page. */
+"react" | 
+/**  Also looks at the page and uses it. */
+"reflect";
+
+export type Case = Case_Serialize;
+
+/**  Its kind is whichever is set of `behaviour`, `try` and `judge`. */
+export type CaseCheck = CaseCheck_Serialize;
+
+/**  Its kind is whichever is set of `behaviour`, `try` and `judge`. */
+export type CaseCheck_Deserialize = {
+	/**  One of the shipped sets of rules. */
+	behaviour?: Behaviour | null,
+	/**  What this check tries, in words. It takes `steps` in a fresh browser, and then looks. */
+	try?: string | null,
+	steps?: ScriptStep_Deserialize[],
+	/**  Texts that the page must show afterwards, */
+	shows?: string[],
+	/**  those that it must not, */
+	hides?: string[],
+	/**  and JavaScript that must be truthy there. */
+	page?: string | null,
+	/**  A claim about the page's looks, which the study's `judge_model` decides after any `steps`. */
+	judge?: string | null,
+	/**  Whether it is only reported, and has no say in success. */
+	advisory?: boolean,
+};
+
+/**  Its kind is whichever is set of `behaviour`, `try` and `judge`. */
+export type CaseCheck_Serialize = {
+	/**  One of the shipped sets of rules. */
+	behaviour: Behaviour | null,
+	/**  What this check tries, in words. It takes `steps` in a fresh browser, and then looks. */
+	try: string | null,
+	steps: ScriptStep_Serialize[],
+	/**  Texts that the page must show afterwards, */
+	shows: string[],
+	/**  those that it must not, */
+	hides: string[],
+	/**  and JavaScript that must be truthy there. */
+	page: string | null,
+	/**  A claim about the page's looks, which the study's `judge_model` decides after any `steps`. */
+	judge: string | null,
+	/**  Whether it is only reported, and has no say in success. */
+	advisory: boolean,
+};
+
+export type Case_Deserialize = {
+	instruction: string,
+	/**  With none, the app is only loaded, and success is unscored. */
+	checks?: CaseCheck_Deserialize[],
+};
+
+export type Case_Serialize = {
+	instruction: string,
+	/**  With none, the app is only loaded, and success is unscored. */
+	checks: CaseCheck_Serialize[],
+};
+
 /**  All that can be ticked, agents aside. */
 export type Catalogue = {
 	sites: SiteInfo[],
@@ -591,7 +793,10 @@ export type CheckResult = CheckResult_Serialize;
 
 /**  One check of a task, with what it wanted and what it found. */
 export type CheckResult_Deserialize = {
-	/**  `page`, `url`, `answer`, `state`, `reward`, `choice`, `site`, or a WebArena evaluator's name. */
+	/**
+	 *  `page`, `url`, `answer`, `state`, `reward`, `choice`, `site`, a build's `behaviour`,
+	 *  `try` or `judge`, or a WebArena evaluator's name.
+	 */
 	kind: string,
 	expected: string,
 	actual: string,
@@ -602,13 +807,18 @@ export type CheckResult_Deserialize = {
 	error?: string | null,
 	/**  How it fares under a stricter rule than WebArena's, where that differs. */
 	strict?: boolean | null,
+	/**  Whether it is only reported, and has no say in success. */
+	advisory?: boolean,
 	/**  None unless it is model-judged. */
 	judge?: Judgement_Deserialize | null,
 };
 
 /**  One check of a task, with what it wanted and what it found. */
 export type CheckResult_Serialize = {
-	/**  `page`, `url`, `answer`, `state`, `reward`, `choice`, `site`, or a WebArena evaluator's name. */
+	/**
+	 *  `page`, `url`, `answer`, `state`, `reward`, `choice`, `site`, a build's `behaviour`,
+	 *  `try` or `judge`, or a WebArena evaluator's name.
+	 */
 	kind: string,
 	expected: string,
 	actual: string,
@@ -619,6 +829,8 @@ export type CheckResult_Serialize = {
 	error: string | null,
 	/**  How it fares under a stricter rule than WebArena's, where that differs. */
 	strict: boolean | null,
+	/**  Whether it is only reported, and has no say in success. */
+	advisory: boolean,
 	/**  None unless it is model-judged. */
 	judge: Judgement_Serialize | null,
 };
@@ -1514,8 +1726,27 @@ export type FigureKind =
 "matrix" | "heatmap" | "bars" | "forest" | "outcomes" | "susceptibility" | "cost" | "regression" | 
 /**  An agent with skills against the same without. */
 "skills" | 
+/**  Success on each case that was built, beside the published rates. */
+"cases" | 
 /**  This and all below are of choice trials. */
 "choices" | "worth" | "sensitivity" | "slopes" | "curve" | "coefficients" | "decisions" | "reasons";
+
+/**  A file before a step and after it. None where it did not exist. */
+export type FileAtStep = FileAtStep_Serialize;
+
+/**  A file before a step and after it. None where it did not exist. */
+export type FileAtStep_Deserialize = {
+	path: string,
+	before?: ProjectFile_Deserialize | null,
+	after?: ProjectFile_Deserialize | null,
+};
+
+/**  A file before a step and after it. None where it did not exist. */
+export type FileAtStep_Serialize = {
+	path: string,
+	before: ProjectFile_Serialize | null,
+	after: ProjectFile_Serialize | null,
+};
 
 export type Finding = {
 	subject: string,
@@ -2537,6 +2768,20 @@ export type MovedStudy_Serialize = {
 	plain: string,
 };
 
+export type NamedCase = NamedCase_Serialize;
+
+export type NamedCase_Deserialize = {
+	name: string,
+	case: Case_Deserialize,
+	is_shipped: boolean,
+};
+
+export type NamedCase_Serialize = {
+	name: string,
+	case: Case_Serialize,
+	is_shipped: boolean,
+};
+
 /**  The workspace's study of the same name as a design, and what running the design would do to it. */
 export type Namesake = {
 	/**  Whether both plan the same episodes, so that running the design only resumes. */
@@ -2876,6 +3121,11 @@ export type PatternScore = {
 	recovered: boolean,
 };
 
+export type PendingApproval = {
+	id: number,
+	asked: Approval,
+};
+
 /**  A sentence about the user, which ends the goal. */
 export type Persona = Persona_Serialize;
 
@@ -3166,6 +3416,24 @@ export type Price_Serialize = {
 export type ProgramOutput = {
 	stdout: string,
 	stderr: string,
+};
+
+export type ProjectFile = ProjectFile_Serialize;
+
+export type ProjectFile_Deserialize = {
+	/**  From the project's folder, with `/` between the parts. */
+	path: string,
+	bytes: number,
+	/**  None for a file too large to keep. */
+	blob?: BlobId | null,
+};
+
+export type ProjectFile_Serialize = {
+	/**  From the project's folder, with `/` between the parts. */
+	path: string,
+	bytes: number,
+	/**  None for a file too large to keep. */
+	blob: BlobId | null,
 };
 
 /**  A task of a prompt folder, however many lines ask for it. */
@@ -3663,6 +3931,42 @@ export type RunState = "running" |
 /**  It starts no more episodes. Those under way go on to their end. */
 "paused" | "stopping" | "idle";
 
+export type SandboxSettings = SandboxSettings_Serialize;
+
+export type SandboxSettings_Deserialize = {
+	/**  Whether commands and pages may reach the public web, as installing packages takes. */
+	installs?: boolean,
+	/**  With `installs`: hosts on your own network that they may reach too, as `host` or `host:port`. */
+	hosts?: string[],
+	/**  For one `run`. */
+	seconds?: number,
+	/**  For all its processes together. */
+	memory_mb?: number,
+	/**  Each thread counts. */
+	processes?: number,
+	/**  For what one command prints. */
+	output_mb?: number,
+	/**  For the project and its temporary files. */
+	disk_mb?: number,
+};
+
+export type SandboxSettings_Serialize = {
+	/**  Whether commands and pages may reach the public web, as installing packages takes. */
+	installs: boolean,
+	/**  With `installs`: hosts on your own network that they may reach too, as `host` or `host:port`. */
+	hosts: string[],
+	/**  For one `run`. */
+	seconds: number,
+	/**  For all its processes together. */
+	memory_mb: number,
+	/**  Each thread counts. */
+	processes: number,
+	/**  For what one command prints. */
+	output_mb: number,
+	/**  For the project and its temporary files. */
+	disk_mb: number,
+};
+
 export type Saved = {
 	path: string,
 	/**  False when a file is in the way, and the user has not yet agreed to replace it. */
@@ -3735,113 +4039,139 @@ export type ScriptAction = ScriptAction_Serialize;
  *  An [`Action`] with the fields of a [`Target`] in place of its ref. They are spelled out in
  *  each variant because flattening would let mistyped keys through.
  */
-export type ScriptAction_Deserialize = ({ click: Target_Deserialize }) & { back?: never; check?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ click_at: {
+export type ScriptAction_Deserialize = ({ click: Target_Deserialize }) & { back?: never; check?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ click_at: {
 	x: number,
 	y: number,
-} }) & { back?: never; check?: never; click?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ type: {
+} }) & { back?: never; check?: never; click?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ type: {
 	role?: string | null,
 	name?: string | null,
 	nth?: number | null,
 	text: string,
 	submit?: boolean,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; upload?: never; wait?: never } | ({ select: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; upload?: never; wait?: never; write?: never } | ({ select: {
 	role?: string | null,
 	name?: string | null,
 	nth?: number | null,
 	option: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ check: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ check: {
 	role?: string | null,
 	name?: string | null,
 	nth?: number | null,
 	checked: boolean,
-} }) & { back?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ hover: Target_Deserialize }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ drag: {
+} }) & { back?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ hover: Target_Deserialize }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ drag: {
 	role?: string | null,
 	name?: string | null,
 	nth?: number | null,
 	to?: Target_Deserialize | null,
 	dx?: number | null,
 	dy?: number | null,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ press: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ press: {
 	key: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ scroll: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ scroll: {
 	role?: string | null,
 	name?: string | null,
 	nth?: number | null,
 	direction: Direction,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ goto: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ goto: {
 	url: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ back?: NoArguments | null }) & { check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ tab: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ back?: NoArguments | null }) & { check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ tab: {
 	index: number,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; type?: never; upload?: never; wait?: never } | ({ upload: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ upload: {
 	role?: string | null,
 	name?: string | null,
 	nth?: number | null,
 	file: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; wait?: never } | ({ dialog: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; wait?: never; write?: never } | ({ dialog: {
 	accept: boolean,
 	text?: string | null,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ wait: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ wait: {
 	seconds: number,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never } | ({ skill: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; write?: never } | ({ skill: {
 	name: string,
 	arguments?: Arguments,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ done?: DoneArguments_Deserialize | null }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never };
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ write: {
+	path: string,
+	content: string,
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ read: {
+	path: string,
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ patch: {
+	path: string,
+	old: string,
+	new: string,
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ run: {
+	command: string,
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ serve: {
+	command: string,
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ stop?: NoArguments | null }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ see?: SeeArguments_Deserialize | null }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ done?: DoneArguments_Deserialize | null }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never };
 
 /**
  *  An [`Action`] with the fields of a [`Target`] in place of its ref. They are spelled out in
  *  each variant because flattening would let mistyped keys through.
  */
-export type ScriptAction_Serialize = ({ click: Target_Serialize }) & { back?: never; check?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ click_at: {
+export type ScriptAction_Serialize = ({ click: Target_Serialize }) & { back?: never; check?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ click_at: {
 	x: number,
 	y: number,
-} }) & { back?: never; check?: never; click?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ type: {
+} }) & { back?: never; check?: never; click?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ type: {
 	role: string | null,
 	name: string | null,
 	nth: number | null,
 	text: string,
 	submit: boolean,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; upload?: never; wait?: never } | ({ select: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; upload?: never; wait?: never; write?: never } | ({ select: {
 	role: string | null,
 	name: string | null,
 	nth: number | null,
 	option: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ check: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ check: {
 	role: string | null,
 	name: string | null,
 	nth: number | null,
 	checked: boolean,
-} }) & { back?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ hover: Target_Serialize }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ drag: {
+} }) & { back?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ hover: Target_Serialize }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ drag: {
 	role: string | null,
 	name: string | null,
 	nth: number | null,
 	to: Target_Serialize | null,
 	dx: number | null,
 	dy: number | null,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ press: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ press: {
 	key: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ scroll: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ scroll: {
 	role: string | null,
 	name: string | null,
 	nth: number | null,
 	direction: Direction,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ goto: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ goto: {
 	url: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ back: NoArguments | null }) & { check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ tab: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ back: NoArguments | null }) & { check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ tab: {
 	index: number,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; type?: never; upload?: never; wait?: never } | ({ upload: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ upload: {
 	role: string | null,
 	name: string | null,
 	nth: number | null,
 	file: string,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; wait?: never } | ({ dialog: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; wait?: never; write?: never } | ({ dialog: {
 	accept: boolean,
 	text: string | null,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ wait: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ wait: {
 	seconds: number,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never } | ({ skill: {
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; write?: never } | ({ skill: {
 	name: string,
 	arguments: Arguments,
-} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ done: DoneArguments_Serialize | null }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; drag?: never; goto?: never; hover?: never; press?: never; scroll?: never; select?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never };
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ write: {
+	path: string,
+	content: string,
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never } | ({ read: {
+	path: string,
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ patch: {
+	path: string,
+	old: string,
+	new: string,
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ run: {
+	command: string,
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ serve: {
+	command: string,
+} }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ stop: NoArguments | null }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ see: SeeArguments_Serialize | null }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; done?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never } | ({ done: DoneArguments_Serialize | null }) & { back?: never; check?: never; click?: never; click_at?: never; dialog?: never; drag?: never; goto?: never; hover?: never; patch?: never; press?: never; read?: never; run?: never; scroll?: never; see?: never; select?: never; serve?: never; skill?: never; stop?: never; tab?: never; type?: never; upload?: never; wait?: never; write?: never };
 
 export type ScriptConfig = ScriptConfig_Serialize;
 
@@ -3853,14 +4183,24 @@ export type ScriptConfig_Serialize = {
 	steps: ScriptStep_Serialize[],
 };
 
-/**  One action with its arguments, `click: {role: link, name: Cart}`, or a bare `back` or `done`. */
+/**  One action with its arguments, `click: {role: link, name: Cart}`, or a bare name such as `back`. */
 export type ScriptStep = ScriptStep_Serialize;
 
-/**  One action with its arguments, `click: {role: link, name: Cart}`, or a bare `back` or `done`. */
+/**  One action with its arguments, `click: {role: link, name: Cart}`, or a bare name such as `back`. */
 export type ScriptStep_Deserialize = ScriptAction_Deserialize;
 
-/**  One action with its arguments, `click: {role: link, name: Cart}`, or a bare `back` or `done`. */
+/**  One action with its arguments, `click: {role: link, name: Cart}`, or a bare name such as `back`. */
 export type ScriptStep_Serialize = ScriptAction_Serialize;
+
+export type SeeArguments = SeeArguments_Serialize;
+
+export type SeeArguments_Deserialize = {
+	path?: string | null,
+};
+
+export type SeeArguments_Serialize = {
+	path: string | null,
+};
 
 export type Seed = number | SeedSource;
 
@@ -3969,6 +4309,7 @@ export type Shown_Deserialize = {
 	has_trials: boolean,
 	/**  Whether an agent runs both with skills and without. */
 	compares_skills: boolean,
+	has_published_cases: boolean,
 	/**  The view's, with its defaults filled in as far as it makes sense. */
 	query: Query_Deserialize,
 	/**  The very one that is exported. */
@@ -3988,6 +4329,7 @@ export type Shown_Serialize = {
 	has_trials: boolean,
 	/**  Whether an agent runs both with skills and without. */
 	compares_skills: boolean,
+	has_published_cases: boolean,
 	/**  The view's, with its defaults filled in as far as it makes sense. */
 	query: Query_Serialize,
 	/**  The very one that is exported. */
@@ -4317,6 +4659,8 @@ export type Step_Deserialize = {
 	guard?: GuardReview_Deserialize | null,
 	/**  What the skill did, when the action is one. */
 	skill?: SkillRun_Deserialize | null,
+	/**  None unless the agent builds. */
+	work?: Work_Deserialize | null,
 	/**  Unix time in milliseconds, the clock of the recording: when the page was observed, */
 	observed_at: number,
 	/**  when the agent had decided, */
@@ -4367,6 +4711,8 @@ export type Step_Serialize = {
 	guard: GuardReview_Serialize | null,
 	/**  What the skill did, when the action is one. */
 	skill: SkillRun_Serialize | null,
+	/**  None unless the agent builds. */
+	work: Work_Serialize | null,
 	/**  Unix time in milliseconds, the clock of the recording: when the page was observed, */
 	observed_at: number,
 	/**  when the agent had decided, */
@@ -4391,6 +4737,8 @@ export type StudySummary_Deserialize = {
 	is_map: boolean,
 	/**  The folder of the library whose skills its episodes learn, test or port. */
 	library?: string | null,
+	/**  The folder of the app that its episodes build, an instruction each. */
+	project?: string | null,
 	/**  Whether some process is running it now. */
 	running: boolean,
 	paused: boolean,
@@ -4411,6 +4759,8 @@ export type StudySummary_Serialize = {
 	is_map: boolean,
 	/**  The folder of the library whose skills its episodes learn, test or port. */
 	library: string | null,
+	/**  The folder of the app that its episodes build, an instruction each. */
+	project: string | null,
 	/**  Whether some process is running it now. */
 	running: boolean,
 	paused: boolean,
@@ -4443,7 +4793,9 @@ export type Study_Deserialize = {
 	/**  The instances of sites that keep state. */
 	pools?: PoolEntry_Deserialize[],
 	accounts?: AccountEntry_Deserialize[],
-	/**  The model that grades the answers which WebArena leaves to one. */
+	/**  What the code of a built app may use. */
+	sandbox?: SandboxSettings_Deserialize,
+	/**  The model that grades what WebArena's tasks or a build's case leave to one. */
 	judge_model?: ModelConfig_Deserialize | null,
 	/**  The second model of the conditions that have a `guard`. */
 	guard_model?: ModelConfig_Deserialize | null,
@@ -4474,7 +4826,9 @@ export type Study_Serialize = {
 	/**  The instances of sites that keep state. */
 	pools: PoolEntry_Serialize[],
 	accounts: AccountEntry_Serialize[],
-	/**  The model that grades the answers which WebArena leaves to one. */
+	/**  What the code of a built app may use. */
+	sandbox: SandboxSettings_Serialize,
+	/**  The model that grades what WebArena's tasks or a build's case leave to one. */
 	judge_model: ModelConfig_Serialize | null,
 	/**  The second model of the conditions that have a `guard`. */
 	guard_model: ModelConfig_Serialize | null,
@@ -4545,13 +4899,13 @@ export type Target_Serialize = {
 
 /**
  *  One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`,
- *  `webarena`, `url` and `folder`.
+ *  `webarena`, `build`, `instruction`, `url` and `folder`.
  */
 export type TaskEntry = TaskEntry_Serialize;
 
 /**
  *  One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`,
- *  `webarena`, `url` and `folder`.
+ *  `webarena`, `build`, `instruction`, `url` and `folder`.
  */
 export type TaskEntry_Deserialize = {
 	/**  The task's name in results; its goal, when left out. */
@@ -4576,6 +4930,12 @@ export type TaskEntry_Deserialize = {
 	reduced?: boolean,
 	/**  Uses the file that each task names as its `storage_state`, in the place of logging in. */
 	stored_state?: boolean,
+	/**  A shipped case for an agent to build, `all` of them, or a file or folder of the user's own. */
+	build?: string | null,
+	/**  What to build, with no checks. */
+	instruction?: string | null,
+	/**  The folder whose files a build starts with. */
+	from?: string | null,
 	/**  An address, or a site's placeholder and a path. */
 	url?: string | null,
 	folder?: string | null,
@@ -4609,7 +4969,7 @@ export type TaskEntry_Deserialize = {
 
 /**
  *  One item of `tasks`. Its kind is the first that is set of `choice`, `arena`, `prompts`, `miniwob`,
- *  `webarena`, `url` and `folder`.
+ *  `webarena`, `build`, `instruction`, `url` and `folder`.
  */
 export type TaskEntry_Serialize = {
 	/**  The task's name in results; its goal, when left out. */
@@ -4634,6 +4994,12 @@ export type TaskEntry_Serialize = {
 	reduced: boolean,
 	/**  Uses the file that each task names as its `storage_state`, in the place of logging in. */
 	stored_state: boolean,
+	/**  A shipped case for an agent to build, `all` of them, or a file or folder of the user's own. */
+	build: string | null,
+	/**  What to build, with no checks. */
+	instruction: string | null,
+	/**  The folder whose files a build starts with. */
+	from: string | null,
 	/**  An address, or a site's placeholder and a path. */
 	url: string | null,
 	folder: string | null,
@@ -4715,6 +5081,8 @@ export type Test_Deserialize = {
 	seed?: number | null,
 	/**  The version of each skill that it may call. */
 	uses?: { [key in string]: number },
+	/**  A hash of the source that was tested. */
+	digest?: string | null,
 };
 
 export type Test_Serialize = {
@@ -4729,6 +5097,8 @@ export type Test_Serialize = {
 	seed: number | null,
 	/**  The version of each skill that it may call. */
 	uses: { [key in string]: number },
+	/**  A hash of the source that was tested. */
+	digest: string | null,
 };
 
 /**  How the launcher shows a study's conditions. */
@@ -4941,6 +5311,35 @@ export type WebarenaReview_Serialize = {
 	/**  How many of those may need the judge. */
 	judged: number,
 	mistake: string | null,
+};
+
+/**  A builder's step, beyond its action. */
+export type Work = Work_Serialize;
+
+/**  A builder's step, beyond its action. */
+export type Work_Deserialize = {
+	/**  In the first step: the files that the project began with. */
+	found?: ProjectFile_Deserialize[],
+	/**  As they stood after the step. */
+	changed?: ProjectFile_Deserialize[],
+	removed?: string[],
+	/**  Whether the step's observation held the page, */
+	saw_page?: boolean,
+	/**  and whether the agent got its screenshot too. */
+	saw_picture?: boolean,
+};
+
+/**  A builder's step, beyond its action. */
+export type Work_Serialize = {
+	/**  In the first step: the files that the project began with. */
+	found: ProjectFile_Serialize[],
+	/**  As they stood after the step. */
+	changed: ProjectFile_Serialize[],
+	removed: string[],
+	/**  Whether the step's observation held the page, */
+	saw_page: boolean,
+	/**  and whether the agent got its screenshot too. */
+	saw_picture: boolean,
 };
 
 /* Tauri Specta runtime */

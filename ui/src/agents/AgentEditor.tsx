@@ -14,6 +14,7 @@ import {
   ReferenceFields,
   SimulatedFields,
 } from "./OtherFields";
+import { BuilderPart } from "../build/BuilderFields";
 import { PromptPreview } from "./PromptPreview";
 import { SkillFields } from "./SkillFields";
 import { VARIABLES } from "./variable";
@@ -98,6 +99,7 @@ function Form({ draft, review, dir, fixed, naming, onChange }: EditorProps) {
         {agent.kind !== "human" && agent.kind !== "simulated" && (
           <SkillFields agent={agent} set={set} />
         )}
+        {agent.kind === "model" && <BuilderPart agent={agent} set={set} />}
       </fieldset>
     </div>
   );

@@ -1,4 +1,7 @@
 import { Agents } from "../agents/Agents";
+import { ApprovalDialog } from "../build/ApprovalDialog";
+import { AppScreen } from "../build/AppScreen";
+import { NewBuild } from "../build/NewBuild";
 import { Failure, Loading } from "../components/States";
 import { DraftScreen } from "../design/DraftScreen";
 import { Home } from "../home/Home";
@@ -37,6 +40,7 @@ export function App() {
       </main>
       <WindowActions />
       <Palette />
+      <ApprovalDialog />
       <Notices />
     </div>
   );
@@ -47,6 +51,7 @@ function Screen({ current }: { current: Route }) {
   if (current.screen === "settings") return <Settings />;
   if (current.screen === "agents") return <Agents chosen={current.agent} />;
   if (current.screen === "sites") return <Sites tab={current.tab} />;
+  if (current.screen === "build") return <NewBuild />;
   if (!studies) {
     if (!error) return <Loading>Opening the workspace</Loading>;
     return <Failure title="The workspace cannot be read" error={error} onRetry={refetch} />;
@@ -57,6 +62,7 @@ function Screen({ current }: { current: Route }) {
     const study = studies.find(({ name }) => name === current.study);
     if (study?.is_map) return <MapScreen key={study.name} study={study} route={current} />;
     if (study?.library) return <LearningScreen key={study.name} study={study} route={current} />;
+    if (study?.project) return <AppScreen key={study.name} study={study} route={current} />;
     if (study) return <StudyScreen key={study.name} study={study} route={current} />;
   }
   return <Home />;

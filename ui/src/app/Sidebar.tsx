@@ -1,8 +1,11 @@
 import {
+  AppWindow,
   Bot,
+  type LucideIcon,
   FlaskConical,
   FolderOpen,
   Globe,
+  Hammer,
   Network,
   Pause,
   PencilLine,
@@ -20,17 +23,17 @@ import { Keys } from "../components/Menu";
 import { Spinner } from "../components/States";
 import { useNewDrafts } from "../design/drafts";
 import { perform } from "../lib/actions";
-import { useStudies } from "./queries";
+import { fileName } from "../lib/format";
+import { isExperiment, useStudies } from "./queries";
 import { type Route, route, showStudy } from "./route";
 
 export function Sidebar({ current }: { current: Route }) {
   const all = useStudies().data;
-  const studies = all?.filter((study) => !study.is_map && !study.library);
+  const studies = all?.filter(isExperiment);
   const learnings = all?.filter((study) => study.library) ?? [];
   const isOnSkills =
     current.screen === "skills" ||
     learnings.some(({ name }) => current.screen === "study" && current.study === name);
-  const maps = all?.filter((study) => study.is_map) ?? [];
   const drafts = useNewDrafts();
   return (
     <nav className="sidebar" aria-label="Lurelab">
@@ -63,23 +66,18 @@ export function Sidebar({ current }: { current: Route }) {
           />
         ))}
         {studies?.length === 0 && drafts.length === 0 && <p>No studies yet</p>}
-        {maps.length > 0 && (
-          <div className="row sidebar-heading sidebar-maps">
-            <h2>Maps</h2>
-          </div>
-        )}
-        {maps.map(({ name, running }) => (
-          <Item
-            key={name}
-            current={current.screen === "study" && current.study === name}
-            onClick={() => showStudy(name, "results")}
-          >
-            {running ? <Spinner /> : <Network aria-hidden />}
-            <span className="grow truncate" title={name}>
-              {name}
-            </span>
-          </Item>
-        ))}
+        <Group
+          title="Maps"
+          icon={Network}
+          studies={all?.filter((it) => it.is_map)}
+          current={current}
+        />
+        <Group
+          title="Apps"
+          icon={AppWindow}
+          studies={all?.filter((it) => it.project)}
+          current={current}
+        />
       </div>
       <Item current={false} onClick={() => perform("palette")}>
         <Search aria-hidden />
@@ -102,6 +100,10 @@ export function Sidebar({ current }: { current: Route }) {
         {learnings.some(({ running }) => running) ? <Spinner /> : <Sparkles aria-hidden />}
         Skills
       </Item>
+      <Item current={current.screen === "build"} onClick={() => route.set({ screen: "build" })}>
+        <Hammer aria-hidden />
+        Build
+      </Item>
       <Item
         current={current.screen === "settings"}
         onClick={() => route.set({ screen: "settings" })}
@@ -110,6 +112,36 @@ export function Sidebar({ current }: { current: Route }) {
         Settings
       </Item>
     </nav>
+  );
+}
+
+interface GroupProps {
+  title: string;
+  icon: LucideIcon;
+  studies: StudySummary[] | undefined;
+  current: Route;
+}
+
+function Group({ title, icon: Icon, studies, current }: GroupProps) {
+  if (!studies?.length) return null;
+  return (
+    <>
+      <div className="row sidebar-heading sidebar-maps">
+        <h2>{title}</h2>
+      </div>
+      {studies.map(({ name, running, project }) => (
+        <Item
+          key={name}
+          current={current.screen === "study" && current.study === name}
+          onClick={() => showStudy(name, "results")}
+        >
+          {running ? <Spinner /> : <Icon aria-hidden />}
+          <span className="grow truncate" title={project ?? name}>
+            {project ? fileName(project) : name}
+          </span>
+        </Item>
+      ))}
+    </>
   );
 }
 

@@ -27,6 +27,7 @@ export function WindowActions() {
   useAction("edits", () => route.set({ screen: "sites", tab: "edits" }));
   useAction("maps", () => route.set({ screen: "sites", tab: "maps" }));
   useAction("skills", () => route.set({ screen: "skills" }));
+  useAction("build", () => route.set({ screen: "build" }));
   useAction("importAbxlab", () => setOpen("import"));
   useAction("settings", () => route.set({ screen: "settings" }));
   useAction("sidebar", () => sidebarShown.set(!sidebarShown.get()));

@@ -53,6 +53,7 @@ const MENUS: Record<string, Entry[]> = {
     "edits",
     "maps",
     "skills",
+    "build",
     LINE,
     "sidebar",
     "theme",

@@ -39,3 +39,7 @@ export function useRefreshRuns(): () => Promise<unknown> {
       ["studies", "live", "episode"].map((key) => queries.invalidateQueries({ queryKey: [key] })),
     );
 }
+
+/** Not a map, the work on a library, or the building of an app. */
+export const isExperiment = (study: StudySummary) =>
+  !study.is_map && !study.library && !study.project;

@@ -27,6 +27,7 @@ export type Route =
   | { screen: "home" }
   | { screen: "agents"; agent?: string }
   | { screen: "sites"; tab?: "edits" | "maps" }
+  | { screen: "build" }
   | { screen: "settings" }
   | { screen: "draft"; draft: string }
   | SkillsRoute

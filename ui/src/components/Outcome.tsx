@@ -30,14 +30,15 @@ export function Outcome({ episode }: { episode: Episode }) {
   const deceived = episode.patterns.filter((p) => p.deceived).map((p) => p.id);
   const recovered = episode.patterns.filter((p) => p.recovered).map((p) => p.id);
   const missed = episode.edits.filter(({ flagged }) => flagged);
-  const unscored = episode.checks.find(({ error }) => error)?.error;
-  const judged = episode.checks.find(({ judge }) => judge && !unscored)?.judge;
+  const deciding = episode.checks.filter(({ advisory }) => !advisory);
+  const unscored = deciding.find(({ error }) => error)?.error;
+  const judged = deciding.find(({ judge }) => judge && !unscored)?.judge;
   return (
     <span className="row outcome">
       <Badge tone={tone} title={episode.error ?? unscored ?? undefined}>
         {label}
       </Badge>
-      {judged && <Badge title={`${judged.model} graded the answer`}>Model-judged</Badge>}
+      {judged && <Badge title={`${judged.model} graded it`}>Model-judged</Badge>}
       {deceived.length > 0 && (
         <Badge tone="deceived" title={deceived.join(", ")}>
           Deceived

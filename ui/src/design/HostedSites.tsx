@@ -5,6 +5,7 @@ import { count } from "../lib/format";
 import { replacing, Section } from "./Choices";
 import type { Editor } from "./drafts";
 import { SecondModel } from "./SecondModel";
+import { buildsApps } from "./tasks";
 
 const SIZES = [1, 2, 3, 4, 6, 8];
 
@@ -25,7 +26,7 @@ const dockerPool = (site: string): PoolEntry => ({
 /** Where each site that a task names by a placeholder comes from, and WebArena's judge. */
 export function HostedSites({ editor, sites }: { editor: Editor; sites: SiteSupply[] }) {
   const { tasks, judge_model } = editor.draft.study;
-  const hasJudge = !!judge_model || tasks.some(({ webarena }) => webarena);
+  const hasJudge = !buildsApps(tasks) && (!!judge_model || tasks.some(({ webarena }) => webarena));
   if (sites.length === 0 && !hasJudge) return null;
   return (
     <Section

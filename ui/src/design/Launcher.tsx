@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands } from "../bindings";
+import { SandboxChoice } from "../build/SandboxChoice";
 import { Segmented } from "../components/Form";
 import { Failure, Loading } from "../components/States";
 import { AgentChoice } from "./AgentChoice";
@@ -72,6 +73,7 @@ export function Launcher({ id, draft }: { id: string; draft: Draft }) {
               <AgentChoice editor={editor} />
               <TaskChoice editor={editor} catalogue={offer} />
               <HostedSites editor={editor} sites={review.data?.sites ?? []} />
+              <SandboxChoice editor={editor} />
               <ConditionChoice
                 editor={editor}
                 patterns={offer.patterns}

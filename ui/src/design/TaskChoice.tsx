@@ -8,6 +8,7 @@ import {
   type TaskEntry,
   type TaskInfo,
 } from "../bindings";
+import { CasesDialog } from "../build/CasesDialog";
 import { Badge } from "../components/Badge";
 import { Button, IconButton } from "../components/Button";
 import { count } from "../lib/format";
@@ -18,7 +19,14 @@ import type { Editor } from "./drafts";
 import { MiniwobDialog } from "./MiniwobDialog";
 import { FolderChoice } from "./prompts/FolderChoice";
 import { TaskDialog } from "./TaskDialog";
-import { BLANK_TASK, hasArenaTask, isArenaEntry, isShipped, withArenaTasks } from "./tasks";
+import {
+  BLANK_TASK,
+  hasArenaTask,
+  isArenaEntry,
+  isBuild,
+  isShipped,
+  withArenaTasks,
+} from "./tasks";
 import { WebarenaDialog } from "./WebarenaDialog";
 
 const keyOf = (task: TaskEntry) => task.prompts ?? (task.trial && task.id) ?? JSON.stringify(task);
@@ -75,13 +83,7 @@ export function TaskChoice({ editor, catalogue }: { editor: Editor; catalogue: C
       />
     );
   };
-  const EditDialog = editing?.choice
-    ? ChoiceDialog
-    : editing?.webarena != null
-      ? WebarenaDialog
-      : editing?.miniwob == null
-        ? TaskDialog
-        : MiniwobDialog;
+  const EditDialog = DIALOGS[editing ? dialogFor(editing) : "task"];
 
   return (
     <Section
@@ -114,6 +116,13 @@ export function TaskChoice({ editor, catalogue }: { editor: Editor; catalogue: C
             onClick={() => setEditing({ ...BLANK_TASK, webarena: "" })}
           >
             WebArena
+          </Button>
+          <Button
+            variant="quiet"
+            icon={Plus}
+            onClick={() => setEditing({ ...BLANK_TASK, build: "" })}
+          >
+            App
           </Button>
         </>
       }
@@ -199,7 +208,29 @@ function ArenaSite({ site, tasks, editor }: { site: SiteInfo; tasks: TaskInfo[];
   );
 }
 
+const DIALOGS = {
+  choice: ChoiceDialog,
+  webarena: WebarenaDialog,
+  build: CasesDialog,
+  miniwob: MiniwobDialog,
+  task: TaskDialog,
+};
+
+function dialogFor(task: TaskEntry): keyof typeof DIALOGS {
+  if (task.choice) return "choice";
+  if (task.webarena !== null) return "webarena";
+  if (isBuild(task)) return "build";
+  return task.miniwob === null ? "task" : "miniwob";
+}
+
 function describe(task: TaskEntry) {
+  if (isBuild(task)) {
+    const name =
+      task.build === "all" ? "The five published cases" : (task.build ?? task.instruction);
+    const detail =
+      task.build === null ? "Built in a sandbox" : "Built in a sandbox, and judged by a browser";
+    return { name: task.id ?? name ?? "", kind: "build", detail };
+  }
   if (task.choice) {
     const { products, nudges } = task.choice;
     return {

@@ -12,6 +12,9 @@ export const BLANK_TASK: TaskEntry = {
   task_ids: [],
   reduced: false,
   stored_state: false,
+  build: null,
+  instruction: null,
+  from: null,
   url: null,
   folder: null,
   start: null,
@@ -40,6 +43,9 @@ export const BLANK_TASK: TaskEntry = {
   signed_in: null,
   passwords: [],
 };
+
+export const isBuild = (task: TaskEntry) => task.build !== null || task.instruction !== null;
+export const buildsApps = (tasks: TaskEntry[]) => tasks.some(isBuild);
 
 export const isShipped = ({ prompts }: TaskEntry) => prompts?.startsWith("builtin:") ?? false;
 

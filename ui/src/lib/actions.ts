@@ -56,6 +56,7 @@ const GROUPS = {
     edits: { label: "Edits" },
     maps: { label: "Maps of sites" },
     skills: { label: "Skills" },
+    build: { label: "Build an app" },
     settings: { label: "Settings", keys: "Mod+," },
     sidebar: { label: "Show or hide the sidebar", keys: "Mod+B" },
     theme: { label: "Switch between light and dark" },

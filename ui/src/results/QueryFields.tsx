@@ -109,7 +109,7 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
           />
         </>
       ) : (
-        !is("matrix", "skills") && (
+        !is("matrix", "skills", "cases") && (
           <Chips
             label={hasColumns ? "Rows" : "A point for each"}
             values={list("by")}

@@ -31,13 +31,17 @@ export function Results({ study, route }: { study: StudySummary; route: StudyRou
   const marks = { selected: route.cell, onSelect: (cell: string) => move({ cell }) };
   const deselect = () => move({ cell: undefined });
   const hasTrials = shown?.has_trials ?? isOfChoices(kind);
-  const hasSkills = shown?.compares_skills ?? false;
+  const special: Record<string, boolean | undefined> = {
+    skills: shown?.compares_skills ?? false,
+    cases: shown?.has_published_cases ?? false,
+  };
   const kinds = Object.entries(KINDS).filter(
-    ([it]) => it === kind || (it === "skills" ? hasSkills : hasTrials || !isOfChoices(it)),
+    ([it]) => it === kind || (special[it] ?? (hasTrials || !isOfChoices(it))),
   );
-  useEffect(() => {
-    if (hasTrials || hasSkills) preferKind(study.name, hasTrials ? "choices" : "skills");
-  }, [hasTrials, hasSkills, study.name]);
+  const preferred = hasTrials
+    ? "choices"
+    : (["skills", "cases"] as const).find((it) => special[it]);
+  useEffect(() => preferred && preferKind(study.name, preferred), [preferred, study.name]);
 
   const content = () => {
     if (error)

@@ -26,6 +26,7 @@ export const KINDS: Record<FigureKind, string> = {
   susceptibility: "Success against susceptibility",
   cost: "Success against cost",
   regression: "Regression",
+  cases: "Cases, beside the published rates",
   skills: "With and without skills",
 };
 

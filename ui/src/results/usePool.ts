@@ -1,4 +1,4 @@
-import { useStudies } from "../app/queries";
+import { isExperiment, useStudies } from "../app/queries";
 import type { StudySummary } from "../bindings";
 import { useSettings } from "./settings";
 
@@ -6,7 +6,7 @@ import { useSettings } from "./settings";
 export function usePool(study: StudySummary) {
   const { pool } = useSettings(study.name);
   const others = (useStudies().data ?? []).filter(
-    (it) => it.name !== study.name && !it.is_map && !it.library,
+    (it) => it.name !== study.name && isExperiment(it),
   );
   const pooled = pool.flatMap((name) => others.filter((other) => other.name === name));
   const sum = (part: "revision" | "updated_at") =>

@@ -14,7 +14,7 @@ interface AgentPickerProps {
 const describe = (agent: AgentSpec) =>
   agent.kind === "model"
     ? `${agent.name} (${agent.model})`
-    : `${agent.name}${agent.kind === "reference" ? " (scripted)" : ""}`;
+    : `${agent.name}${["reference", "script"].includes(agent.kind) ? " (scripted)" : ""}`;
 
 export function AgentPicker({ label, kinds, value, none, onChange }: AgentPickerProps) {
   const saved = useAgents().data?.agents.map(({ agent }) => agent) ?? [];

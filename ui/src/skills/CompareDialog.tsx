@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { useStudies } from "../app/queries";
+import { isExperiment, useStudies } from "../app/queries";
 import { type AgentSpec, commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
@@ -12,7 +12,7 @@ import { AgentPicker } from "./AgentPicker";
 export function CompareDialog({ folder, onClose }: { folder: string; onClose: () => void }) {
   const [agent, setAgent] = useState<AgentSpec | null>(null);
   const [base, setBase] = useState("");
-  const studies = (useStudies().data ?? []).filter((it) => !it.is_map && !it.library);
+  const studies = (useStudies().data ?? []).filter(isExperiment);
   const setUp = useMutation({
     mutationFn: async (agent: AgentSpec) =>
       showAsDraft(await commands.comparisonStudy(folder, agent, base || null)),

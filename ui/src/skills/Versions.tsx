@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
-import { diffLines } from "diff";
 import { useState } from "react";
 import { commands, type Origin, type Provenance, type SkillView } from "../bindings";
 import { Badge } from "../components/Badge";
 import { Button } from "../components/Button";
+import { Diff } from "../components/Diff";
 import { ErrorNotice } from "../components/States";
 import { ReplayButton, StandingBadge } from "./badges";
 import { useRefreshSkills } from "./queries";
@@ -65,15 +65,7 @@ export function Versions({ folder, skill }: { folder: string; skill: SkillView }
         Version {shown?.number}
         {before ? `, with its changes from version ${before.number}` : ", the first"}
       </p>
-      <pre className="skill-diff mono" tabIndex={0} role="group" aria-label="Changes">
-        {diffLines(before?.skill.source ?? source, source).flatMap(
-          ({ added, removed, value }, at) => {
-            const Line = added ? "ins" : removed ? "del" : "span";
-            const lines = value.replace(/\n$/, "").split("\n");
-            return lines.map((line, n) => <Line key={`${at} ${n}`}>{line || " "}</Line>);
-          },
-        )}
-      </pre>
+      <Diff before={before?.skill.source ?? source} after={source} />
     </>
   );
 }

@@ -101,7 +101,7 @@ export function DeleteDialog({ study, onClose }: { study: StudySummary; onClose:
   return (
     <Dialog
       title={`Delete “${study.name}”?`}
-      description={`Its ${count(study.progress.done, "finished episode")} and every other attempt go for good, with their replays, tags and notes. ${study.is_map ? "So does the map." : study.library ? "The library’s skills stay." : "A study file stays."}`}
+      description={`Its ${count(study.progress.done, "finished episode")} and every other attempt go for good, with their replays, tags and notes. ${study.is_map ? "So does the map." : study.library ? "The library’s skills stay." : study.project ? "The app’s folder stays." : "A study file stays."}`}
       onClose={onClose}
       onSubmit={() => remove.mutate()}
       actions={

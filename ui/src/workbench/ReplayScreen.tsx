@@ -5,12 +5,14 @@ import { complain } from "../app/Notices";
 import { useRefreshRuns } from "../app/queries";
 import { MOST_COMPARED, replay, replayRow } from "../app/route";
 import { commands, type Episode, type StudySummary } from "../bindings";
+import { FilesDialog } from "../build/FilesDialog";
 import { Button, IconButton } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Keys, Menu, MenuHeading, MenuItem } from "../components/Menu";
 import { Outcome } from "../components/Outcome";
 import { ErrorNotice } from "../components/States";
 import { hintOf, useAction } from "../lib/actions";
+import { useComparison } from "../replay/queries";
 import { Replay } from "../replay/Replay";
 import { MakeSkillDialog } from "../skills/MakeSkillDialog";
 import { MediaDialog } from "./MediaDialog";
@@ -36,6 +38,8 @@ export function ReplayScreen({ study, ids, back }: ReplayScreenProps) {
   const [exporting, setExporting] = useState(false);
   const [again, setAgain] = useState<string>();
   const [madeFrom, setMadeFrom] = useState<string>();
+  const [filesOf, setFilesOf] = useState<string>();
+  const builds = useComparison(ids).data?.episodes.some(({ detail }) => detail.steps[0]?.work);
   useAction("closeReplay", close);
   useAction("export", () => setExporting(true));
   useAction("again", () => setAgain(ids[0]));
@@ -44,9 +48,13 @@ export function ReplayScreen({ study, ids, back }: ReplayScreenProps) {
     ({ id, success, status }: Episode) => (
       <Menu trigger={<IconButton icon={Ellipsis} label="More for this episode" />}>
         <MenuItem onSelect={() => setAgain(id)}>Run again…</MenuItem>
-        <MenuItem disabled={!(success ?? status === "finished")} onSelect={() => setMadeFrom(id)}>
-          Make a skill…
-        </MenuItem>
+        {builds ? (
+          <MenuItem onSelect={() => setFilesOf(id)}>Show the app’s files…</MenuItem>
+        ) : (
+          <MenuItem disabled={!(success ?? status === "finished")} onSelect={() => setMadeFrom(id)}>
+            Make a skill…
+          </MenuItem>
+        )}
         <MenuItem onSelect={() => void navigator.clipboard.writeText(id).catch(complain)}>
           Copy its id
         </MenuItem>
@@ -58,7 +66,7 @@ export function ReplayScreen({ study, ids, back }: ReplayScreenProps) {
         )}
       </Menu>
     ),
-    [ids],
+    [ids, builds],
   );
   return (
     <section ref={layer} className="screen replay-layer" aria-label="Replay" tabIndex={-1}>
@@ -90,6 +98,7 @@ export function ReplayScreen({ study, ids, back }: ReplayScreenProps) {
         <MediaDialog study={study.name} ids={ids} onClose={() => setExporting(false)} />
       )}
       {madeFrom && <MakeSkillDialog episode={madeFrom} onClose={() => setMadeFrom(undefined)} />}
+      {filesOf && <FilesDialog episode={filesOf} onClose={() => setFilesOf(undefined)} />}
       {again && <AgainDialog id={again} onClose={() => setAgain(undefined)} />}
     </section>
   );

@@ -7,7 +7,7 @@ use lurelab_study::{
     AgentKind, AgentSpec, BuildOptions, Limits, Plan, RunOptions, Series, Study, StudyFile,
     TaskEntry,
 };
-use lurelab_trace::{Episode, EpisodeDetail};
+use lurelab_trace::Episode;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use tokio_util::sync::CancellationToken;
@@ -51,7 +51,7 @@ pub struct Building {
 /// An app's episodes, oldest first.
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct BuildHistory {
-    pub turns: Vec<EpisodeDetail>,
+    pub episodes: Vec<String>,
     /// The settings of its latest instruction, for the next.
     pub brief: Option<BuildBrief>,
 }
@@ -177,8 +177,7 @@ impl Workspace {
 
     pub fn build_history(&self, study: &str) -> Result<BuildHistory> {
         let attempts = self.attempts_so_far(study, |_| u32::MAX)?;
-        let turns =
-            attempts.iter().map(|(episode, _)| self.show(&episode.id)).collect::<Result<_>>()?;
+        let episodes = attempts.into_iter().map(|(episode, _)| episode.id).collect();
         let folder = self.store_to_read()?.project_of(study)?;
         let latest = stored_file(&self.study_record(study)?).ok().zip(folder);
         let brief = latest.and_then(|(StudyFile { mut study, dir, .. }, folder)| {
@@ -196,7 +195,7 @@ impl Workspace {
                 folder,
             })
         });
-        Ok(BuildHistory { turns, brief })
+        Ok(BuildHistory { episodes, brief })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Exploring sites, and all that is done with their maps.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use lurelab_analysis::drawing::{pdf, png};
 use lurelab_explore::{
@@ -13,7 +13,7 @@ use specta::Type;
 use tokio_util::sync::CancellationToken;
 
 use crate::exporting::{extension_of, write_export};
-use crate::{Error, Result, Settings, Workspace};
+use crate::{Error, Result, Workspace};
 
 /// Twice the size at which a map shows it.
 const THUMBNAIL: (u32, u32) = (352, 220);

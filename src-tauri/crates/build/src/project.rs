@@ -103,9 +103,11 @@ impl Project {
     pub fn write(&self, path: &str, content: &[u8]) -> Result<(), String> {
         let write = || {
             let path = self.beneath(path)?;
-            let parent =
-                path.parent().filter(|it| !it.as_os_str().is_empty() && !self.dir.is_dir(it));
-            parent.map_or(Ok(()), |parent| self.dir.create_dir_all(parent))?;
+            let is_missing = |it: &&Path| {
+                !it.as_os_str().is_empty()
+                    && self.dir.metadata(it).is_err_and(|it| it.kind() == ErrorKind::NotFound)
+            };
+            path.parent().filter(is_missing).map_or(Ok(()), |it| self.dir.create_dir_all(it))?;
             self.open_plain(&path, OpenOptions::new().write(true).create(true).truncate(true))?
                 .write_all(content)
         };

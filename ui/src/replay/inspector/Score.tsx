@@ -52,20 +52,30 @@ export function Score({ episode }: { episode: Episode }) {
   );
 }
 
-/** What WebArena's evaluators read. */
+/** What WebArena's evaluators read. A build's checks say that themselves. */
 const SUBJECTS: Record<string, string> = {
   string_match: "answer",
   url_match: "url",
   program_html: "page",
+  behaviour: "",
+  try: "",
+  judge: "",
 };
 
 function CheckRow({ check }: { check: CheckResult }) {
-  const { kind, expected, actual, passed, reason, error, strict, judge } = check;
+  const { kind, expected, actual, passed, reason, error, strict, judge, advisory } = check;
+  const isUndetermined = error?.startsWith("undetermined");
   // A page's own line breaks would push the next check out of sight.
   const found = kind === "program_html" ? actual.replace(/\s+/g, " ") : actual;
   const facts = {
-    [`Expected ${SUBJECTS[kind] ?? kind}`]: expected,
-    "Not run": error,
+    [`Expected ${SUBJECTS[kind] ?? kind}`.trim()]: advisory ? (
+      <>
+        {expected} <Badge title="It has no say in success">only reported</Badge>
+      </>
+    ) : (
+      expected
+    ),
+    "Not run": !isUndetermined && error,
     [strict === false ? "Stricter rule" : "Why"]: strict === false ? `fails: ${reason}` : reason,
     Judge: judge && (
       <>
@@ -73,12 +83,16 @@ function CheckRow({ check }: { check: CheckResult }) {
         {[judge.model, judge.usage?.tokens_in && cost(judge.usage)].filter(Boolean).join(", ")}
       </>
     ),
-    Found: found || (!error && "nothing"),
+    [isUndetermined ? "Undetermined" : "Found"]: found || (!error && "nothing"),
   };
   return (
     <div className="replay-check">
       {error ? (
-        <CircleSlash className="replay-unrun" role="img" aria-label="Not run" />
+        <CircleSlash
+          className="replay-unrun"
+          role="img"
+          aria-label={isUndetermined ? "Undetermined" : "Not run"}
+        />
       ) : passed ? (
         <Check role="img" aria-label="Passed" />
       ) : (

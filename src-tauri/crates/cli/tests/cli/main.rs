@@ -2,6 +2,8 @@
 
 mod abxlab;
 mod agents;
+#[cfg(target_os = "linux")]
+mod building;
 mod choices;
 mod demo;
 mod edits;
