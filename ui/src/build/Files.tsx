@@ -2,7 +2,6 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { File } from "lucide-react";
 import { useState } from "react";
 import { commands, type FileAtStep, type Step } from "../bindings";
-import { Badge } from "../components/Badge";
 import { Diff } from "../components/Diff";
 import { Empty, Failure } from "../components/States";
 import { count } from "../lib/format";
@@ -41,7 +40,7 @@ export function Files({ episode, step }: { episode: string; step: Step | undefin
               onClick={() => setChosen(file.path)}
             >
               <span className="grow truncate">{file.path}</span>
-              {change && <Badge>{change}</Badge>}
+              {change && <small>{change}</small>}
             </button>
           );
         })}
