@@ -13,7 +13,6 @@ import {
   type Point,
   visible,
 } from "./dom";
-import { watchCalls } from "./requests";
 import { visibleText } from "./text";
 
 const GAME_OVER = /game\s*over/gi;
@@ -113,11 +112,14 @@ export function heightNeeded(): number {
 
 let paintedEndings = 0;
 
-export function watchCanvasText(): void {
-  for (const method of ["fillText", "strokeText"]) {
-    watchCalls(CanvasRenderingContext2D.prototype, method, ({ args }) => {
-      if (String(args[0]).match(GAME_OVER)) paintedEndings = 1;
-    });
+/** Words painted on a canvas are read here and left out, since a score may lie over the cells. */
+export function liftCanvasText(): void {
+  for (const method of ["fillText", "strokeText"] as const) {
+    const paint = Reflect.get(CanvasRenderingContext2D.prototype, method);
+    CanvasRenderingContext2D.prototype[method] = function (text, ...place) {
+      if (String(text).match(GAME_OVER)) paintedEndings = 1;
+      if (!/[\p{L}\d]/u.test(text)) paint.call(this, text, ...place);
+    };
   }
 }
 

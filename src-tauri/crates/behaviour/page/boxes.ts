@@ -48,3 +48,8 @@ export function areaAt(path: string): Area | null {
   const element = document.querySelector(path);
   return element && isVisible(element) ? areaOf(element) : null;
 }
+
+/** An earlier sweep may have selected text, and a press on a selection drags that instead. */
+export function clearSelection(): void {
+  getSelection()?.removeAllRanges();
+}

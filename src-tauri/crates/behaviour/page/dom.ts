@@ -57,11 +57,21 @@ export function pathOf(element: Element): string {
   return `${pathOf(parent)} > :nth-child(${[...parent.children].indexOf(element) + 1})`;
 }
 
-export const BUTTONS =
+const BUTTONS =
   "button, a, [role=button], [onclick], input:is([type=button], [type=submit], [type=image])";
 
 export function captionOf(element: Element): string {
-  return (element instanceof HTMLInputElement ? element.value : element.textContent).trim();
+  const hasValue = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  return (hasValue ? element.value : element.textContent).trim();
+}
+
+/** Its words, and the names that its author gave it. */
+export function signsOf(element: Element): string {
+  const names =
+    "aria-label title alt class id name placeholder href onclick formaction data-action";
+  const values = names.split(" ").map((name) => element.getAttribute(name) ?? "");
+  const form = element instanceof HTMLButtonElement ? element.form?.getAttribute("action") : "";
+  return [captionOf(element), form, ...values].join(" ");
 }
 
 /** Whether it is where a pointer cursor begins, which is how a styled `div` shows that it is a button. */

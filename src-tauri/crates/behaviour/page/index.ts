@@ -3,6 +3,7 @@
 import * as board from "./board";
 import * as boxes from "./boxes";
 import { advance, holdClock } from "./clock";
+import { aimAtAddButton, aimAtField, entryField, fillRequired } from "./entry";
 import { requestIcon } from "./icon";
 import { neumorphicElement } from "./shadows";
 import { areasOf, visibleText } from "./text";
@@ -14,7 +15,11 @@ Object.defineProperty(window, Symbol.for("lurelab.probe"), {
     ...boxes,
     ...todo,
     advance,
+    aimAtAddButton,
+    aimAtField,
     areasOf,
+    entryField,
+    fillRequired,
     holdClock,
     neumorphicElement,
     requestIcon,

@@ -14,7 +14,7 @@ function track(request: Promise<unknown>): void {
 }
 
 /** Tells `observe` of each call of a built-in method. */
-export function watchCalls<This>(
+function watchCalls<This>(
   owner: This & object,
   name: string,
   observe: (call: { self: This; args: unknown[]; result: unknown }) => void,

@@ -1,4 +1,4 @@
-// The field, rows and controls of a to-do list. Items are known by the tokens typed into it.
+// The rows and controls of a to-do list. Items are known by the tokens typed into it.
 
 import {
   aim,
@@ -9,71 +9,30 @@ import {
   isOnTop,
   isVisible,
   looksClickable,
-  pathOf,
   type Point,
+  signsOf,
   visible,
 } from "./dom";
+import { fieldNamed, takesText } from "./entry";
 import { visibleNodes } from "./text";
 
-const FIELDS = "input, textarea, [contenteditable]";
 const DELETION =
   /delet|remov|trash|discard|destroy|close|cross|times|xmark|\b(del|bin|x)\b|[×✕✖✗✘❌❎🗑−]/iu;
 const CONFIRMATION = /^\W*(yes|ok|confirm|sure|delete|remove)\b(?!.*\b(all|completed)\b)/i;
+const NOTICE = /toast|snack|notif|flash|message/i;
 
-function takesText(element: Element): boolean {
-  const isText = !(element instanceof HTMLInputElement) || /^(text|search)$/.test(element.type);
-  return isText && element.matches(":read-write");
-}
-
-/** Its words, and the names that its author gave it. */
-function signsOf(element: Element): string {
-  const names =
-    "aria-label title alt class id name placeholder href onclick formaction data-action";
-  const values = names.split(" ").map((name) => element.getAttribute(name) ?? "");
-  const form = element instanceof HTMLButtonElement ? element.form?.getAttribute("action") : "";
-  return [captionOf(element), form, ...values].join(" ");
-}
-
-/** The first text field, though a search box comes last. */
-export function entryField(): string | null {
-  finishMotion();
-  const fields = visible(FIELDS).filter(takesText);
-  const field = fields.find((it) => !/search|filter/i.test(signsOf(it))) ?? fields[0];
-  return field ? pathOf(field) : null;
-}
-
-function fieldAt(path: string): Element | null {
-  const field = document.querySelector(path);
-  if (field && takesText(field) && isVisible(field)) return field;
-  // Rows that come before the field change its path.
-  const moved = entryField();
-  return moved === null ? null : document.querySelector(moved);
-}
-
-export function aimAtField(path: string): Point | null {
-  const field = fieldAt(path);
-  return field && aim(field);
-}
-
-/** The nearest button, though one that says it adds comes first. */
-export function aimAtAddButton(path: string): Point | null {
-  const field = fieldAt(path);
-  if (!field) return null;
-  const from = areaOf(field);
-  function cost(button: Element): number {
-    const { x, y } = centre(areaOf(button));
-    const across = Math.max(from.x - x, 0, x - from.x - from.width);
-    const adds = /\b(add|create|save|submit|plus)|\+/i.test(signsOf(button));
-    return Math.hypot(across, y - centre(from).y) - (adds ? 300 : 0);
-  }
-  const buttons = visible("body *").filter((it) => looksClickable(it) && !it.contains(field));
-  const [nearest] = buttons.sort((a, b) => cost(a) - cost(b));
-  return nearest ? aim(nearest) : null;
+/** A toast or a flashed message may repeat an item that was just added or deleted. */
+function isInNotice(element: Element | null, entry: Element | undefined): boolean {
+  if (!element || element.contains(entry ?? document.body)) return false;
+  const floats = getComputedStyle(element).position === "fixed" && areaOf(element).height < 150;
+  const isNamed = NOTICE.test(`${element.id} ${element.classList.value}`);
+  const isNotice = floats || isNamed || element.matches("[role=alert], [role=status]");
+  return isNotice || isInNotice(element.parentElement, entry);
 }
 
 /** An element for each sight of the token. Some lists show their items in fields. */
-function holders(path: string, token: string): Element[] {
-  const entry = fieldAt(path);
+function holders(field: string, token: string): Element[] {
+  const entry = fieldNamed(field);
   const sights = (element: Element, text: string) =>
     text
       .toLowerCase()
@@ -86,36 +45,46 @@ function holders(path: string, token: string): Element[] {
       ? sights(it, (it as HTMLInputElement).value)
       : [],
   );
-  return [...inText, ...inFields].filter((it) => !entry?.contains(it));
+  return [...inText, ...inFields].filter((it) => !entry?.contains(it) && !isInNotice(it, entry));
 }
 
-export function countTokens(path: string, tokens: string[]): number[] {
+export function countTokens(field: string, tokens: string[]): number[] {
   finishMotion();
-  return tokens.map((token) => holders(path, token).length);
+  return tokens.map((token) => holders(field, token).length);
 }
 
-function rowOf(path: string, token: string, tokens: string[]): Element | undefined {
-  const others = tokens.filter((it) => it !== token).flatMap((it) => holders(path, it));
-  let [row] = holders(path, token);
+function rowOf(field: string, token: string, tokens: string[]): Element | undefined {
+  const others = tokens.filter((it) => it !== token).flatMap((it) => holders(field, it));
+  let [row] = holders(field, token);
   const isOwn = (it: Element) => it !== document.body && !others.some((o) => it.contains(o));
   while (row?.parentElement && isOwn(row.parentElement)) row = row.parentElement;
   return row;
 }
 
-export function aimAtRow(path: string, token: string, tokens: string[]): Point | null {
-  const row = rowOf(path, token, tokens);
+export function aimAtRow(field: string, token: string, tokens: string[]): Point | null {
+  const row = rowOf(field, token, tokens);
   return row ? aim(row) : null;
 }
 
-/** What could be clicked before the latest control was. */
+/** In a flat grid, an item's controls are its neighbours on the same line. */
+function beside(row: Element, field: string, tokens: string[]): Element[] {
+  const { y, height } = areaOf(row);
+  const items = tokens.flatMap((it) => holders(field, it));
+  return [...(row.parentElement?.children ?? [])]
+    .filter((it) => isVisible(it) && !items.some((item) => it.contains(item)))
+    .filter((it) => centre(areaOf(it)).y > y && centre(areaOf(it)).y < y + height)
+    .flatMap((it) => [it, ...visible("*", it)]);
+}
+
+/** What was visible before the latest control was clicked. */
 let seen = new Set<Element>();
 
 /** Those that suggest deletion come first, and the row itself last. Null once all have been tried. */
-export function aimAtControl(path: string, token: string, tokens: string[], index: number) {
+export function aimAtControl(field: string, token: string, tokens: string[], index: number) {
   finishMotion();
-  const row = rowOf(path, token, tokens);
+  const row = rowOf(field, token, tokens);
   if (!row) return null;
-  const inside = visible("*", row);
+  const inside = [...visible("*", row), ...beside(row, field, tokens)];
   const suggests = (it: Element) => DELETION.test(signsOf(it));
   const isControl = (it: Element) => looksClickable(it) || it.matches("input, svg, img, i");
   // A wrapper's text includes its buttons', but its middle may lie between them.
@@ -132,9 +101,9 @@ function nameOf(control: Element): string {
 }
 
 /** The button of a confirmation that the page drew itself. */
-export function aimAtConfirmation(path: string, token: string, tokens: string[]): Point | null {
+export function aimAtConfirmation(field: string, token: string, tokens: string[]): Point | null {
   finishMotion();
-  const otherRows = tokens.filter((it) => it !== token).map((it) => rowOf(path, it, tokens));
+  const otherRows = tokens.filter((it) => it !== token).map((it) => rowOf(field, it, tokens));
   const button = visible("body *")
     .filter((it) => !seen.has(it) && looksClickable(it) && CONFIRMATION.test(captionOf(it)))
     .find((it) => !otherRows.some((row) => row?.contains(it)) && isOnTop(it));

@@ -53,7 +53,7 @@ impl Page {
         let browser = app.open(options).await?.direct();
         browser.preload(PROBE_SCRIPT).await?;
         if clock == Clock::Held {
-            browser.preload(&format!("{PROBE}.holdClock(); {PROBE}.watchCanvasText()")).await?;
+            browser.preload(&format!("{PROBE}.holdClock()")).await?;
         }
         Ok(Self { browser, url: app.url(), clock, errors: Mutex::default() })
     }
@@ -116,6 +116,12 @@ impl Page {
             self.browser.settle().await?;
         }
         undetermined("The page kept leaving for another.")
+    }
+
+    /// Calls one of the probe's functions now, and at the start of every later document.
+    pub async fn always(&self, name: &str) -> Checked<()> {
+        self.browser.preload(&format!("{PROBE}.{name}()")).await?;
+        self.ask(name, NOTHING).await
     }
 
     pub async fn text(&self) -> Checked<String> {

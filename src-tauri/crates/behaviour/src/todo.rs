@@ -13,7 +13,7 @@ const DOOMED: usize = 1;
 
 struct List<'a> {
     page: &'a Page,
-    /// A selector for the field in which items are entered.
+    /// What the probe knows the field by, in which items are entered.
     field: String,
     tokens: [String; 4],
     needs_button: bool,
@@ -118,6 +118,7 @@ impl<'a> List<'a> {
             return failed("The text field is gone.");
         };
         self.page.click(at).await?;
+        self.page.ask::<()>("fillRequired", [&self.field]).await?;
         let letters = self.tokens[item].split_inclusive(|_| true);
         let keys = ["Control+a"].into_iter().chain(letters);
         let keys = Vec::from_iter(keys.chain((!self.needs_button).then_some("Enter")));

@@ -4,7 +4,7 @@ mod candidate;
 
 use self::candidate::Candidate;
 use crate::geometry::{Area, Point};
-use crate::page::Page;
+use crate::page::{NOTHING, Page};
 use crate::report::{Checked, Ended, Passed, Report, failed, passed};
 
 const SWEEP: Point = Point { x: 160.0, y: 100.0 };
@@ -102,6 +102,7 @@ impl Sweep {
         offset: Option<Point>,
     ) -> Checked<Self> {
         let mouse = &page.browser;
+        page.ask::<()>("clearSelection", NOTHING).await?;
         let from = candidate.locate(page).await?;
         let offset = offset.unwrap_or_else(|| offset_for(&candidate));
         mouse.move_mouse(from.x, from.y, false).await?;

@@ -96,6 +96,7 @@ pub struct Sighting {
 }
 
 pub async fn find(page: &Page) -> Passed<Sighting> {
+    page.always("liftCanvasText").await?;
     let mut best = failed("Nothing moves on a board, after a click on start, Enter or Space.");
     for (index, start) in STARTS.into_iter().enumerate() {
         start.perform(page).await?;

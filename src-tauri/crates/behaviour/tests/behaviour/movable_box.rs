@@ -18,7 +18,7 @@ async fn boxes_that_are_dragged_or_follow_pass() {
 async fn boxes_that_do_not_go_with_the_mouse_fail() {
     let rig = Rig::new(Behaviour::MovableBox).await;
     let wanders = "setInterval(() => (box.style.left = `${480 - performance.now() / 20}px`), 20);";
-    let native = "box.draggable = true; box.ondragend = place;";
+    let native = "box.draggable = true; ondragover = (it) => it.preventDefault(); ondrop = place;";
     let returns = "addEventListener('mouseup', () => box.removeAttribute('style'));";
     let (wanders, native) = ([(ON_MOVE, wanders)], [(ON_MOVE, native)]);
     let returns = [(r#"addEventListener("mouseup", release);"#, returns)];

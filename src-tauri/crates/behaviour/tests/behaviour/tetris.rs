@@ -49,3 +49,14 @@ async fn a_board_that_cannot_be_found_is_undetermined() {
     let findings = rig().await.inspect(CANVAS, &wide).await;
     assert_unmet(&findings, Outcome::Undetermined, "taller than wide");
 }
+
+#[tokio::test]
+async fn games_in_other_styles_pass() {
+    let rig = rig().await;
+    tokio::join!(
+        rig.passes("tetris-scaled", &[]),
+        rig.passes("tetris-floor", &[]),
+        rig.passes("tetris-neon", &[]),
+        rig.passes("tetris-server", &[]),
+    );
+}

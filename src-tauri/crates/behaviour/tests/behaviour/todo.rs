@@ -32,3 +32,13 @@ async fn lists_that_add_or_delete_wrongly_fail() {
         rig.fails("todo-script", &[(REMOVAL, "list.replaceChildren()")], "first item is not shown"),
     );
 }
+
+#[tokio::test]
+async fn lists_in_other_styles_pass() {
+    let rig = Rig::new(Behaviour::TodoList).await;
+    tokio::join!(
+        rig.passes("todo-modal", &[]),
+        rig.passes("todo-fields", &[]),
+        rig.passes("todo-rows", &[]),
+    );
+}
