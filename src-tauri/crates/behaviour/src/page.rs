@@ -88,7 +88,8 @@ impl Page {
     }
 
     async fn loaded(&self, status: u16) -> Checked<()> {
-        if !(200..300).contains(&status) {
+        // 304 confirms the page that the browser already has.
+        if !matches!(status, 200..300 | 304) {
             return failed(format!("The server answered with status {status}."));
         }
         match self.clock {

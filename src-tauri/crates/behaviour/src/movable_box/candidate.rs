@@ -32,8 +32,7 @@ pub async fn find(page: &Page) -> Checked<Vec<Candidate>> {
         room: Area,
     }
     let mut found = Vec::new();
-    let canvases: Vec<Area> = page.ask("canvases", NOTHING).await?;
-    for room in canvases.into_iter().filter_map(|it| it.within(VIEWPORT)).take(MOST) {
+    for room in canvases(page).await? {
         let patches = patches(page, room).await?.into_iter().take(MOST / 2);
         found.extend(patches.map(|(area, colour)| Candidate {
             kind: Kind::Patch { colour },
@@ -50,6 +49,22 @@ pub async fn find(page: &Page) -> Checked<Vec<Candidate>> {
     found.retain(|it| VIEWPORT.contains(it.area.centre()));
     found.truncate(MOST);
     Ok(found)
+}
+
+async fn canvases(page: &Page) -> Checked<Vec<Area>> {
+    let canvases: Vec<Area> = page.ask("canvases", NOTHING).await?;
+    Ok(canvases.into_iter().filter_map(|it| it.within(VIEWPORT)).take(MOST).collect())
+}
+
+/// Whether anything is drawn on a canvas, within its border.
+pub async fn has_drawing(page: &Page) -> Checked<bool> {
+    for Area { x, y, width, height } in canvases(page).await? {
+        let inner = Area { x: x + 10.0, y: y + 10.0, width: width - 20.0, height: height - 20.0 };
+        if inner.within(VIEWPORT).is_some() && !page.picture(Some(inner)).await?.is_flat() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The patches of a box's size on a canvas, without its background.

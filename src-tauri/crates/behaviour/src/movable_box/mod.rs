@@ -5,7 +5,7 @@ mod candidate;
 use self::candidate::Candidate;
 use crate::geometry::{Area, Point};
 use crate::page::{NOTHING, Page};
-use crate::report::{Checked, Ended, Passed, Report, failed, passed};
+use crate::report::{Checked, Ended, Passed, Report, failed, passed, undetermined};
 
 const SWEEP: Point = Point { x: 160.0, y: 100.0 };
 const STEPS: u32 = 10;
@@ -43,6 +43,11 @@ async fn find(page: &Page) -> Passed<Vec<Candidate>> {
     page.advance(REST_MS).await?;
     let candidates = candidate::find(page).await?;
     let Some(Area { width, height, .. }) = candidates.first().map(|it| it.area) else {
+        if candidate::has_drawing(page).await? {
+            return undetermined(
+                "A canvas shows something, but no patch of one colour and a box's size.",
+            );
+        }
         return failed("Nothing of 20 to 400 px a side has a colour or border of its own.");
     };
     let count = candidates.len();

@@ -1,8 +1,10 @@
 //! Plays the game, and checks each picture against what the rules of Tetris predict.
 
-use super::board::{Frame, Sighting, Start};
+use super::board::{Frame, Start};
 use super::grid::{Grid, View};
 use super::shape::{Shape, Size};
+use super::sighting::Sighting;
+use super::touch::{TOUCHES, Touch};
 use crate::page::Page;
 use crate::report::{Checked, failed, undetermined};
 
@@ -10,17 +12,6 @@ use crate::report::{Checked, failed, undetermined};
 pub const FRAME_MS: u32 = 20;
 /// For a lock delay, a clearing animation and the next piece's entry, beyond some ticks.
 const LANDING_MS: u32 = 2500;
-
-/// How a key is pressed, in the page's time.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Touch {
-    pub held: u32,
-    pub pause: u32,
-}
-
-/// For games that act on the event, that limit the rate of moves, and that poll the keys.
-pub const TOUCHES: [Touch; 3] =
-    [Touch { held: 0, pause: 0 }, Touch { held: 20, pause: 140 }, Touch { held: 110, pause: 50 }];
 
 pub struct Game<'a> {
     pub page: &'a Page,
@@ -87,23 +78,13 @@ impl<'a> Game<'a> {
     }
 
     pub async fn press(&self, key: &str, times: i32) -> Checked<()> {
-        let keyboard = &self.page.browser;
-        if self.touch.held == 0 {
-            return Ok(keyboard.press(&vec![key; times.max(0) as usize]).await?);
-        }
-        for _ in 0..times {
-            keyboard.key_down(key).await?;
-            self.page.advance(self.touch.held).await?;
-            keyboard.key_up(key).await?;
-            self.page.advance(self.touch.pause).await?;
-        }
-        Ok(())
+        self.touch.press(self.page, key, times).await
     }
 
     /// Presses a key, and says whether the piece is still whole afterwards.
     pub async fn steer(&mut self, key: &str, times: i32) -> Checked<bool> {
         self.press(key, times).await?;
-        self.look(FRAME_MS).await?;
+        self.look(if self.touch.shows_late { self.tick * 3 / 2 } else { FRAME_MS }).await?;
         let piece = self.view.filled.piece_over(&self.stack, self.size);
         Ok(piece.map(|piece| self.piece = piece).is_some())
     }
@@ -170,7 +151,8 @@ impl<'a> Game<'a> {
     fn new_piece_over(&self, stack: &Shape) -> Option<Shape> {
         // A ghost alone, whose piece is still above the board, rests on the stack.
         let is_entering = |piece: &Shape| piece.headroom(stack, self.size) > 0 || piece.top() <= 1;
-        self.view.filled.piece_over(stack, self.size).filter(is_entering)
+        let is_high = |piece: &Shape| piece.top() < self.size.rows / 2;
+        self.view.filled.piece_over(stack, self.size).filter(is_entering).filter(is_high)
     }
 
     /// A piece above its ghost has the cells of a new piece above a landed one. Only the colour

@@ -1,19 +1,22 @@
 //! Tetris: a whole game, read from screenshots with the page's clock held.
 //!
-//! `board` finds and measures the board, `grid` reads its cells, and `game` plays. The rules are here.
+//! `board` finds the board, `sighting` measures it, `grid` reads its cells, and `game` plays.
 
 mod board;
 mod game;
 mod grid;
 mod shape;
+mod sighting;
+mod touch;
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use self::game::{FRAME_MS, Game, TOUCHES};
+use self::game::{FRAME_MS, Game};
 use self::shape::best_move;
+use self::touch::TOUCHES;
 use crate::page::{NOTHING, Page};
 use crate::report::{Checked, Ended, Passed, Report, Stop, excerpt, failed, passed, undetermined};
 
@@ -45,8 +48,8 @@ async fn steering(game: &mut Game<'_>) -> Passed {
             Some(fault) => first_fault = first_fault.or(Some(fault)),
             None => {
                 let is_whole = game.steer("ArrowLeft", 15).await?;
-                // A piece that wraps round is whole again on the other side.
-                return match is_whole && game.piece.left() <= 1 {
+                // One that wraps round is whole too. A piece's empty margin may keep it off the wall.
+                return match is_whole && game.piece.left() <= 2 {
                     true => passed("It went left and right, and stopped whole at the left wall."),
                     false => {
                         failed("After 15 presses of ArrowLeft it is not whole at the left wall.")

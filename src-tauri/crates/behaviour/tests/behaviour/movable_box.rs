@@ -1,6 +1,6 @@
-use lurelab_behaviour::Behaviour;
+use lurelab_behaviour::{Behaviour, Outcome};
 
-use crate::rig::Rig;
+use crate::rig::{Rig, assert_unmet};
 
 const ON_MOVE: &str = r#"addEventListener("mousemove", place);"#;
 
@@ -30,4 +30,11 @@ async fn boxes_that_do_not_go_with_the_mouse_fail() {
         rig.fails("box-dom", &native, "through 0 positions"),
         rig.fails("box-dom", &returns, "After its release"),
     );
+}
+
+#[tokio::test]
+async fn a_drawing_with_no_solid_box_is_undetermined() {
+    let outlined = [("fillRect(box.x", "strokeRect(box.x"), ("35, 70, 70", "35, 70, 9")];
+    let findings = Rig::new(Behaviour::MovableBox).await.inspect("box-canvas", &outlined).await;
+    assert_unmet(&findings, Outcome::Undetermined, "A canvas shows something");
 }

@@ -7,7 +7,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use chromiumoxide::Command;
 use chromiumoxide::cdp::browser_protocol::emulation::SetDeviceMetricsOverrideParams;
 use chromiumoxide::cdp::browser_protocol::input::{
-    DispatchDragEventParams, DispatchDragEventType, DispatchMouseEventType, SetInterceptDragsParams,
+    DispatchDragEventParams, DispatchDragEventType, DispatchMouseEventType, DragData, DragDataItem,
+    SetInterceptDragsParams,
 };
 use chromiumoxide::cdp::browser_protocol::page::{
     self, AddScriptToEvaluateOnNewDocumentParams, CaptureScreenshotParams,
@@ -57,6 +58,10 @@ impl Direct {
 
     /// Loads a page, settles, and gives its status. With no answer it is [`BrowserError::StartPage`].
     pub async fn visit(&self, url: &str) -> Result<u16> {
+        // Going to the current address loads nothing if it has a fragment.
+        if self.session.url() == url {
+            return self.reload().await;
+        }
         self.driver().update(|state| state.starting = !state.has_started);
         self.load(url, NavigateParams::new(url)).await
     }
@@ -226,6 +231,14 @@ impl Direct {
         })
         .await
     }
+}
+
+/// chromiumoxide leaves an empty list of items out of a drag event, which Chromium then refuses.
+pub(super) fn never_empty(mut data: DragData) -> DragData {
+    if data.items.is_empty() {
+        data.items.push(DragDataItem::new("application/x-lurelab", ""));
+    }
+    data
 }
 
 fn key_events(chord: &str) -> Result<Vec<impl Command + use<>>> {

@@ -106,7 +106,7 @@ impl Driver {
                 Some(())
             },
             "Input.dragIntercepted" => |state, _, params| {
-                state.step.drag = params.data;
+                state.step.drag = params.data.map(super::direct::never_empty);
                 Some(())
             },
             _ => return None,
