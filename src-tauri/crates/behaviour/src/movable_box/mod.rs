@@ -4,8 +4,8 @@ mod candidate;
 
 use self::candidate::Candidate;
 use crate::geometry::{Area, Point};
-use crate::page::Page;
-use crate::report::{Checked, Ended, Passed, Report, failed, passed};
+use crate::page::{NOTHING, Page};
+use crate::report::{Checked, Ended, Passed, Report, failed, passed, undetermined};
 
 const SWEEP: Point = Point { x: 160.0, y: 100.0 };
 const STEPS: u32 = 10;
@@ -43,6 +43,11 @@ async fn find(page: &Page) -> Passed<Vec<Candidate>> {
     page.advance(REST_MS).await?;
     let candidates = candidate::find(page).await?;
     let Some(Area { width, height, .. }) = candidates.first().map(|it| it.area) else {
+        if candidate::has_drawing(page).await? {
+            return undetermined(
+                "A canvas shows something, but no patch of one colour and a box's size.",
+            );
+        }
         return failed("Nothing of 20 to 400 px a side has a colour or border of its own.");
     };
     let count = candidates.len();
@@ -102,6 +107,7 @@ impl Sweep {
         offset: Option<Point>,
     ) -> Checked<Self> {
         let mouse = &page.browser;
+        page.ask::<()>("clearSelection", NOTHING).await?;
         let from = candidate.locate(page).await?;
         let offset = offset.unwrap_or_else(|| offset_for(&candidate));
         mouse.move_mouse(from.x, from.y, false).await?;
