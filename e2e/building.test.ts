@@ -102,7 +102,7 @@ test("a study of builders opens beside the published rates, and keeps each app",
   await app.press("Build");
   await app.press("Compare agents on the cases");
   await app.press("mock");
-  await app.press("Edit The five published cases");
+  await app.press("Edit All five cases");
   await app.choose("Cases", "hello-world");
   await app.picture("the dialog that chooses cases");
   await app.press("Save");

@@ -3,7 +3,7 @@
 import { parseArgs } from "node:util";
 
 import { hasDisplay, thisMachine } from "./setup/machine.js";
-import { browser, compiler, fonts, webview } from "./setup/needs.js";
+import { browser, compiler, fonts, sandbox, webview } from "./setup/needs.js";
 import { announce, main, mustRun, run, SetupError } from "./setup/process.js";
 import { binaryPath, buildPages, installNodeModules, requireRust } from "./setup/project.js";
 import { installMissing, listNeeds } from "./setup/system.js";
@@ -34,7 +34,7 @@ await main(async () => {
   // Lurelab's settings may name a browser that is in none of the usual places, so only what the
   // build itself needs can stop it.
   const toBuild = withWindow ? [compiler, webview] : [compiler];
-  const unmet = await installMissing(machine, [...toBuild, browser, fonts], options.yes);
+  const unmet = await installMissing(machine, [...toBuild, browser, fonts, sandbox], options.yes);
   if (unmet.some((need) => toBuild.includes(need))) {
     throw new SetupError(
       `Still missing: ${listNeeds(unmet)}.\nInstall that, then run npm start again.`,

@@ -5327,6 +5327,8 @@ export type Work_Deserialize = {
 	saw_page?: boolean,
 	/**  and whether the agent got its screenshot too. */
 	saw_picture?: boolean,
+	/**  In the last step: a JPEG of the app as it was handed in, since no recording holds a canvas. */
+	last_screenshot?: BlobId | null,
 };
 
 /**  A builder's step, beyond its action. */
@@ -5340,6 +5342,8 @@ export type Work_Serialize = {
 	saw_page: boolean,
 	/**  and whether the agent got its screenshot too. */
 	saw_picture: boolean,
+	/**  In the last step: a JPEG of the app as it was handed in, since no recording holds a canvas. */
+	last_screenshot: BlobId | null,
 };
 
 /* Tauri Specta runtime */

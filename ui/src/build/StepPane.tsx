@@ -4,7 +4,6 @@ import { useState } from "react";
 import type { EpisodeDetail, Step } from "../bindings";
 import { Empty } from "../components/States";
 import { Score } from "../replay/inspector/Score";
-import { LastFrame } from "../replay/LastFrame";
 import { useScreenshot } from "../replay/queries";
 import { Files } from "./Files";
 
@@ -26,6 +25,7 @@ export function StepPane({ episode, chosen }: { episode: EpisodeDetail; chosen: 
   const n = step?.n ?? 0;
   // A step's observation shows what the step before it led to.
   const seen = steps.findLast((it) => it.n <= n + 1 && it.work?.saw_page);
+  const handedIn = steps.at(-1)?.work?.last_screenshot;
   return (
     <Tabs.Root className="screen" value={tab} onValueChange={(it) => setPicked(it as Tab)}>
       <header className="row screen-header build-pane-header">
@@ -40,9 +40,10 @@ export function StepPane({ episode, chosen }: { episode: EpisodeDetail; chosen: 
       </header>
       <Tabs.Content className="screen build-pane" value={tab}>
         {tab === "page" &&
-          (isEnding && episode.checks.length > 0 ? (
-            <div className="build-final">
-              <LastFrame episode={episode} />
+          (isEnding && handedIn ? (
+            <div className="stack build-sheet">
+              <Screenshot blob={handedIn} />
+              <h3>The app as it was handed in</h3>
             </div>
           ) : seen ? (
             <SeenPage step={seen} />
@@ -72,7 +73,7 @@ function SeenPage({ step }: { step: Step }) {
 
 function Screenshot({ blob }: { blob: string }) {
   const { data } = useScreenshot(blob);
-  return data && <img src={data} alt="The page as the agent saw it" />;
+  return data && <img src={data} alt="The app’s page" />;
 }
 
 function Output({ step, next }: { step: Step | undefined; next: Step | undefined }) {

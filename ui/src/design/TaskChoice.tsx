@@ -225,8 +225,7 @@ function dialogFor(task: TaskEntry): keyof typeof DIALOGS {
 
 function describe(task: TaskEntry) {
   if (isBuild(task)) {
-    const name =
-      task.build === "all" ? "The five published cases" : (task.build ?? task.instruction);
+    const name = task.build === "all" ? "All five cases" : (task.build ?? task.instruction);
     const detail =
       task.build === null ? "Built in a sandbox" : "Built in a sandbox, and judged by a browser";
     return { name: task.id ?? name ?? "", kind: "build", detail };

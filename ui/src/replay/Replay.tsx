@@ -93,7 +93,9 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
   const startOfRow = (row: number) => timeline.rows[row] ?? timeline.length;
   const playback = usePlayback(timeline, speed, () => {
     const failed = details.length === 1 ? details[0]?.steps.findIndex((it) => it.error) : 0;
-    return startOfRow(props.row ?? parting?.row ?? Math.max(0, failed ?? 0));
+    // Builds part at their first line of code, and are told apart by what they come to.
+    const ending = details[0]?.steps[0]?.work ? rows.length : undefined;
+    return startOfRow(props.row ?? ending ?? parting?.row ?? Math.max(0, failed ?? 0));
   });
   const { position, playing, seek } = playback;
 

@@ -15,6 +15,9 @@ const part = (tokens: number | null, what: string) =>
 /** A step's reasoning and result, and its time, tokens and cost. */
 export function StepFacts({ step }: { step: Step }) {
   const { observed_at, acted_at, ended_at, tokens_in, tokens_out, guard } = step;
+  const { action } = step;
+  const written =
+    action?.name === "write" ? action.content : action?.name === "patch" && action.new;
   const guardMs = (guard?.usage.seconds ?? 0) * 1000;
   const waitMs = step.waited * 1000;
   const facts = [
@@ -34,6 +37,7 @@ export function StepFacts({ step }: { step: Step }) {
   return (
     <>
       {guard && <p>Guard: {verdictOf(guard)}</p>}
+      {written && <pre className="mono replay-written">{written}</pre>}
       {step.error && <p className="replay-error">{step.error}</p>}
       {step.result && <p>{step.result}</p>}
       {step.reasoning && <p className="replay-reasoning">{step.reasoning}</p>}

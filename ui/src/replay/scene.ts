@@ -112,6 +112,8 @@ export async function screenshotFor(
 ) {
   const own = steps[moment.step] ?? steps.at(-1);
   const step = own && own.observed_at < page.time ? steps[moment.step + 1] : own;
+  const handedIn = !step && own?.work?.last_screenshot;
+  if (content.hasCanvas && handedIn) return decoded(source, handedIn);
   if (!content.hasCanvas || !step?.screenshot || step.tab !== page.tab) return null;
   return decoded(source, step.screenshot);
 }

@@ -63,7 +63,10 @@ impl Archive {
         let id = &detail.episode.id;
         let events = recording.pages.iter().map(|page| page.events(store, id));
         self.events.insert(id.clone(), events.collect::<Result<_, _>>()?);
-        let screenshots = detail.steps.iter().flat_map(|step| &step.screenshot);
+        let screenshots = detail
+            .steps
+            .iter()
+            .flat_map(|step| step.screenshot.iter().chain(step.last_screenshot()));
         for blob @ BlobId(name) in recording.assets.iter().map(|it| &it.blob).chain(screenshots) {
             if !self.blobs.contains_key(name) {
                 self.blobs.insert(name.clone(), BASE64_STANDARD.encode(store.blob(blob)?));

@@ -51,7 +51,9 @@ impl Storyboard {
         for shot in board.shots() {
             let steps = &board.comparison.episodes[shot.episode].detail.steps;
             let step = steps.get(shot.step);
-            if let Some(blob) = step.or(steps.last()).and_then(|step| step.screenshot.as_ref()) {
+            let handed_in =
+                steps.last().filter(|_| step.is_none()).and_then(|it| it.last_screenshot());
+            if let Some(blob) = handed_in.or_else(|| step.or(steps.last())?.screenshot.as_ref()) {
                 let target = step.and_then(|step| step.target_box);
                 board.pictures.insert(shot, Picture { jpeg: store.blob(blob)?, target });
             }

@@ -23,6 +23,8 @@ pub struct Work {
     pub saw_page: bool,
     /// and whether the agent got its screenshot too.
     pub saw_picture: bool,
+    /// In the last step: a JPEG of the app as it was handed in, since no recording holds a canvas.
+    pub last_screenshot: Option<BlobId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
@@ -45,4 +47,10 @@ pub fn files_after(steps: &[Step], n: u32) -> BTreeMap<&str, &ProjectFile> {
         }
     }
     files
+}
+
+impl Step {
+    pub fn last_screenshot(&self) -> Option<&BlobId> {
+        self.work.as_ref()?.last_screenshot.as_ref()
+    }
 }

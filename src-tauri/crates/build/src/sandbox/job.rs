@@ -115,7 +115,7 @@ impl Output {
             bytes => format!("\n[{bytes} bytes are left out]\n"),
         };
         let all = Vec::from_iter(self.start.iter().chain(gap.as_bytes()).chain(&self.end).copied());
-        String::from_utf8_lossy(&all).trim_end().into()
+        console::strip_ansi_codes(&String::from_utf8_lossy(&all)).trim_end().into()
     }
 }
 

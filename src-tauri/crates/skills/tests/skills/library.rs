@@ -40,7 +40,7 @@ fn a_replacement_waits_for_its_test_and_a_failure_takes_a_skill_off_offer() {
     assert_eq!((folder.offered(false).len(), folder.offered(true).len()), (0, 1));
     folder.test(&first, TestOutcome::Passed);
     let second = folder.add("order", "await page.goBack();");
-    assert_eq!(folder.offered(true), ["order@1"]);
+    assert_eq!([folder.offered(false), folder.offered(true)], [["order@1"], ["order@2"]]);
     folder.test(&second, TestOutcome::Passed);
     assert_eq!(folder.offered(false), ["order@2"]);
     folder.test(&second, TestOutcome::Failed);
@@ -117,4 +117,23 @@ fn files_are_read_as_editors_save_them_and_none_is_lost() {
     let kept = fs::read_dir(folder.0.path().join("history/order")).unwrap();
     assert!(kept.flatten().any(|it| fs::read_to_string(it.path()).unwrap().contains("half done")));
     assert!(folder.1.history("../order").is_err());
+}
+
+#[test]
+fn a_test_vouches_only_for_the_source_that_it_ran() {
+    let folder = Folder::new();
+    folder.test(&folder.add("order", "await page.title();"), TestOutcome::Passed);
+    let replace_everywhere = |old, new| {
+        for file in ["order.js", "history/order/1.js"].map(|it| folder.0.path().join(it)) {
+            fs::write(&file, fs::read_to_string(&file).unwrap().replace(old, new)).unwrap();
+        }
+        folder.offered(false)
+    };
+    assert_eq!(replace_everywhere("\n", "\r\n"), ["order@1"]);
+    assert!(replace_everywhere("title", "goBack").is_empty());
+
+    fs::remove_file(folder.0.path().join("history/order/1.js")).unwrap();
+    fs::write(folder.0.path().join("eslint.config.js"), "export default []").unwrap();
+    assert!(folder.1.read().unwrap().mistakes.is_empty());
+    assert_eq!(folder.offered(true), ["order@1"]);
 }

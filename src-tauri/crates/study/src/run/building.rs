@@ -53,6 +53,14 @@ impl Bench {
         Workshop::leave_page(app, session).await?;
         session.act(&Action::Goto { url: app.url("") }).await?;
         self.workspace.append_recording(episode, &session.take_recording())?;
+        if self.study.screenshots
+            && let Some(jpeg) = session.screenshot().await?
+            && let Some(mut last) = self.workspace.steps(episode)?.pop()
+        {
+            last.work.get_or_insert_default().last_screenshot =
+                Some(self.workspace.put_blob(&jpeg)?);
+            self.workspace.put_step(episode, &last)?;
+        }
         // Left open, it would play on, and call the server while the checks count.
         Workshop::leave_page(app, session).await?;
 

@@ -41,6 +41,21 @@ fn verified_takes_new_arguments_and_a_postcondition_that_came_to_hold() {
         &variant("always", "getByText(`Ordered ${tea}`)", "getByText('Teas')"),
         &["unverified, inconclusive", "held before it ran"],
     );
+    let seen = "await page.getByText(`Ordered ${tea}`).isVisible()";
+    let idle = ORDER_TEA
+        .replace("order_tea", "idle")
+        .replace("{ tea }", "_, result")
+        .replace(seen, "!!result");
+    sandbox.write("lib/idle.js", &idle);
+    assert_has(&test(&sandbox, "idle", "Oolong"), &["inconclusive", "does not look at the page"]);
+    assert_has(
+        &variant(
+            "typo",
+            "getByText(`Ordered ${tea}`)",
+            "getByText('Ordered').filter({ hastext: tea })",
+        ),
+        &["failing", "no option `hastext`"],
+    );
     assert_has(
         &variant(
             "cheat",
