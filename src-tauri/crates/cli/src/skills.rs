@@ -332,10 +332,10 @@ fn check(library: &LibraryView) -> Result<()> {
     let faults = Vec::from_iter(library.mistakes.iter().cloned().chain(faults));
     print_text(&faults.join("\n"))?;
     match faults.len() {
-        0 => Ok(output::note(&format!(
-            "No fault in {}",
-            counted(library.skills.len() as u32, "skill")
-        ))),
+        0 => {
+            output::note(&format!("No fault in {}", counted(library.skills.len() as u32, "skill")));
+            Ok(())
+        }
         count => {
             Err(Error::bad_input(format!("the library has {}", counted(count as u32, "fault"))))
         }

@@ -19,7 +19,9 @@ impl Answer {
     /// Takes a reply that holds no action for the answer itself.
     pub fn fall_back_on_words(&mut self, completion: &Completion) {
         let (thought, said) = split_thinking(&completion.text);
-        if self.action.is_err() && !said.trim().is_empty() && !completion.cut_off {
+        // Code beside a call of `done` is meant as the answer too.
+        let has_code = !completion.calls.is_empty() && said.contains("```");
+        if (self.action.is_err() || has_code) && !said.trim().is_empty() && !completion.cut_off {
             self.action = Ok(Action::Done { answer: Some(said.trim().into()) });
             let thoughts = [completion.thinking.trim(), thought.trim()];
             self.reasoning = thoughts.into_iter().find(|it| !it.is_empty()).map(Into::into);
