@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use tokio::time::sleep;
 
 use crate::App;
@@ -17,17 +17,30 @@ static INTEGER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"[0-9]{1,3}(?:[,.'\u{a0}\u{202f}][0-9]{3})+\b|[0-9]+").expect("it is valid")
 });
 
+/// An odometer shows each digit apart.
+static DIGITS_APART: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b[0-9](?:\s+[0-9]\b)+").expect("it is valid"));
+
+#[derive(PartialEq)]
+struct Numbers {
+    plain: Vec<u64>,
+    /// With each run of lone digits read as one number.
+    joined: Vec<u64>,
+}
+
 /// One of the page's integers, which has so far risen as a counter would.
 #[derive(Clone, Copy)]
 struct Count {
     place: usize,
     /// A list of visits above the counter moves it, unless it is counted from the end.
     from_end: bool,
+    is_joined: bool,
     value: u64,
 }
 
 impl Count {
-    fn read(self, numbers: &[u64]) -> Option<u64> {
+    fn read(self, numbers: &Numbers) -> Option<u64> {
+        let numbers = if self.is_joined { &numbers.joined } else { &numbers.plain };
         let index =
             if self.from_end { numbers.len().checked_sub(self.place + 1)? } else { self.place };
         numbers.get(index).copied()
@@ -50,14 +63,19 @@ fn integers(text: &str) -> Vec<u64> {
     INTEGER.find_iter(text).filter_map(|it| digits(it.as_str()).parse().ok()).collect()
 }
 
+fn numbers_in(text: &str) -> Numbers {
+    let join = |run: &Captures| run[0].replace(char::is_whitespace, "");
+    Numbers { plain: integers(text), joined: integers(&DIGITS_APART.replace_all(text, join)) }
+}
+
 /// Ends a visit as a real browser would, and reads the integers once they have stopped changing.
-async fn numbers(page: &Page) -> Checked<Vec<u64>> {
+async fn numbers(page: &Page) -> Checked<Numbers> {
     page.ask::<()>("requestIcon", NOTHING).await?;
     let mut patience = Patience::new();
-    let mut last = integers(&page.text().await?);
+    let mut last = numbers_in(&page.text().await?);
     while patience.lasts().await {
-        let now = integers(&page.text().await?);
-        if now == last && !now.is_empty() {
+        let now = numbers_in(&page.text().await?);
+        if now == last && !now.plain.is_empty() {
             break;
         }
         last = now;
@@ -67,25 +85,30 @@ async fn numbers(page: &Page) -> Checked<Vec<u64>> {
 
 async fn first_counts(page: &Page) -> Passed<Vec<Count>> {
     let numbers = numbers(page).await?;
-    if numbers.is_empty() {
+    if numbers.plain.is_empty() {
         return failed(format!("There is none in {}.", excerpt(&page.text().await?)));
     }
-    let count = |from_end| move |(place, &value)| Count { place, from_end, value };
-    let forwards = numbers.iter().enumerate().map(count(false));
-    let backwards = numbers.iter().rev().enumerate().map(count(true));
-    Ok((forwards.chain(backwards).collect(), format!("It shows {}.", listed(&numbers))))
+    let mut counts = Vec::new();
+    for (is_joined, values) in [(false, &numbers.plain), (true, &numbers.joined)] {
+        let count = |from_end| move |(place, &value)| Count { place, from_end, is_joined, value };
+        counts.extend(values.iter().enumerate().map(count(false)));
+        counts.extend(values.iter().rev().enumerate().map(count(true)));
+    }
+    Ok((counts, format!("It shows {}.", listed(&numbers.plain))))
 }
 
 /// Those of `counts` that the page now shows one higher.
 async fn risen(page: &Page, counts: Vec<Count>) -> Passed<Vec<Count>> {
     let numbers = numbers(page).await?;
-    let forwards = counts.iter().filter(|it| it.from_end == counts[0].from_end);
+    let forwards = counts
+        .iter()
+        .filter(|it| (it.from_end, it.is_joined) == (counts[0].from_end, counts[0].is_joined));
     let before = listed(&Vec::from_iter(forwards.map(|it| it.value)));
     let next = counts.iter().map(|it| Count { value: it.value.saturating_add(1), ..*it });
     let risen: Vec<_> = next.filter(|it| it.read(&numbers) == Some(it.value)).collect();
     match risen.first().map(|it| it.value) {
         Some(value) => Ok((risen, format!("It went from {} to {value}.", value - 1))),
-        None => failed(format!("After {before} the page showed {}.", listed(&numbers))),
+        None => failed(format!("After {before} the page showed {}.", listed(&numbers.plain))),
     }
 }
 

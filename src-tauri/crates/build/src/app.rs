@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::net::{Front, Gateway, Target};
-use crate::sandbox::{Job, Shell, Unconfined, confine};
+use crate::sandbox::{Exit, Job, Shell, Unconfined, confine};
 use crate::{Approval, Approver, Project, SandboxSettings};
 
 const STARTING_LIMIT: Duration = Duration::from_secs(30);
@@ -185,7 +185,12 @@ impl App {
         let (deadline, mut earlier) = (Instant::now() + STARTING_LIMIT, Vec::new());
         let fault = loop {
             if let Some(exit) = job.exit() {
-                break format!("The server {exit}.");
+                let hint = if exit == Exit::Status(0) {
+                    " It must run on, in the foreground."
+                } else {
+                    ""
+                };
+                break format!("The server {exit}.{hint}");
             }
             // Models often name a port of their own. It must stay, unlike the last server's.
             let listening = shell.listening().await?;

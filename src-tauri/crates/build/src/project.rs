@@ -17,6 +17,12 @@ pub(crate) const MANIFEST: &str = ".lurelab.json";
 /// What tools make, and nobody reads.
 const UNLISTED: [&str; 7] =
     [".git", ".packages", ".venv", "venv", "node_modules", "__pycache__", ".cache"];
+/// How a server that nobody has named is started, by its file.
+const SERVERS: [(&str, &str); 3] = [
+    ("app.py", "python3 app.py"),
+    ("server.py", "python3 server.py"),
+    ("server.js", "node server.js"),
+];
 const MOST_LISTED: usize = 2000;
 const LARGEST_KEPT: u64 = 2 << 20;
 const MOST_KEPT: u64 = 64 << 20;
@@ -72,11 +78,15 @@ impl Project {
 
     pub fn manifest(&self) -> Result<Manifest, String> {
         if !self.has(MANIFEST) {
-            return Ok(Manifest::default());
+            return Ok(Manifest { serve: self.usual_server(), ..Manifest::default() });
         }
         let text = lurelab_trace::decode_text(&self.read(MANIFEST)?).unwrap_or_default();
         let file = self.folder.join(MANIFEST);
         serde_json::from_str(&text).map_err(|error| format!("{}: {error}", file.display()))
+    }
+
+    pub(crate) fn usual_server(&self) -> Option<String> {
+        SERVERS.iter().find(|(file, _)| self.has(file)).map(|(_, command)| (*command).into())
     }
 
     pub(crate) fn save_manifest(&self, manifest: &Manifest) -> Result<(), String> {

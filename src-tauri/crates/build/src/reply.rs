@@ -1,8 +1,48 @@
 //! The files in a reply that was written in one go.
 
-/// Each fenced block under the file name that stands before it, or else the usual one for its language.
-pub(crate) fn files_in(reply: &str) -> Vec<(String, String)> {
-    let (mut files, mut lines, mut before) = (Vec::<(String, String)>::new(), reply.lines(), "");
+/// A line with more words than this only mentions a file.
+const LONGEST_TITLE: usize = 3;
+
+struct Block<'a> {
+    language: String,
+    name: Option<&'a str>,
+    /// Whether its name is its title, and no word of a sentence.
+    is_titled: bool,
+    content: String,
+}
+
+/// Each fenced block under the name that stands before it, or else the one that the page links to
+/// or that is usual for its language. Replies quote snippets too, so a block with no title replaces
+/// no file of the reply, and no file of the project that is twice its size.
+pub(crate) fn files_in(reply: &str, size_of: impl Fn(&str) -> usize) -> Vec<(String, String)> {
+    let (blocks, mut files) = (blocks_in(reply), Vec::<(String, String)>::new());
+    let pages = blocks.iter().filter(|it| it.language == "html");
+    let links = Vec::from_iter(pages.flat_map(|page| page.content.split(['"', '\''])));
+    for Block { language, name, is_titled, content } in &blocks {
+        let linked = links.iter().find(|link| {
+            let is_unwritten = blocks.iter().all(|it| it.name != Some(link))
+                && files.iter().all(|(own, _)| own != *link);
+            ["css", "js", "javascript"].contains(&&**language)
+                && name_in(link) == Some(link)
+                && suits(link, language)
+                && !link.contains("//")
+                && is_unwritten
+        });
+        let linked = linked.map(|it| it.trim_start_matches('/'));
+        let Some(name) = name.or(linked).or(usual_name(language)) else { continue };
+        let is_snippet =
+            files.iter().any(|(own, _)| own == name) || content.len() * 2 < size_of(name);
+        if *is_titled || !is_snippet {
+            files.push((name.into(), content.clone()));
+        }
+    }
+    let is_bare_page = files.is_empty() && reply.trim_start().starts_with('<');
+    files.extend(is_bare_page.then(|| ("index.html".into(), reply.into())));
+    files
+}
+
+fn blocks_in(reply: &str) -> Vec<Block<'_>> {
+    let (mut blocks, mut lines, mut before) = (Vec::new(), reply.lines(), "");
     while let Some(line) = lines.next() {
         let opening = line.trim_start();
         let ticks = opening.len() - opening.trim_start_matches('`').len();
@@ -17,15 +57,14 @@ pub(crate) fn files_in(reply: &str) -> Vec<(String, String)> {
             inside.flat_map(|it| [it.strip_prefix(indent).unwrap_or(it), "\n"]).collect();
         let language = tag.split([' ', ':']).next().unwrap_or_default().to_lowercase();
         let is_command = ["sh", "bash", "shell", "console"].contains(&&*language);
-        let named =
-            name_in(tag).or(name_in(before).filter(|name| !is_command && suits(name, &language)));
-        let usual = usual_name(&language).filter(|name| files.iter().all(|(own, _)| own != name));
-        files.extend(named.or(usual).map(|name| (name.to_owned(), content)));
+        let words = before.split_whitespace().filter(|it| it.contains(char::is_alphabetic));
+        let is_title = words.count() <= LONGEST_TITLE;
+        let above = name_in(before).filter(|name| !is_command && suits(name, &language));
+        let is_titled = name_in(tag).is_some() || is_title && above.is_some();
+        blocks.push(Block { name: name_in(tag).or(above), language, is_titled, content });
         before = "";
     }
-    let is_bare_page = files.is_empty() && reply.trim_start().starts_with('<');
-    files.extend(is_bare_page.then(|| ("index.html".into(), reply.into())));
-    files
+    blocks
 }
 
 /// The last word that looks like a file's path.
@@ -73,8 +112,25 @@ mod tests {
             ("notes.txt", "```\n"),
             ("static/a.js", "let a\n"),
         ];
-        assert_eq!(files_in(reply), expected.map(|(name, content)| (name.into(), content.into())));
-        assert_eq!(files_in("<p>Hi</p>"), [("index.html".into(), "<p>Hi</p>".into())]);
-        assert_eq!(files_in("I cannot."), []);
+        assert_eq!(
+            files_in(reply, |_| 0),
+            expected.map(|(name, content)| (name.into(), content.into()))
+        );
+        assert_eq!(files_in("<p>Hi</p>", |_| 0), [("index.html".into(), "<p>Hi</p>".into())]);
+        assert_eq!(files_in("I cannot.", |_| 0), []);
+    }
+
+    #[test]
+    fn a_snippet_replaces_no_file_and_the_pages_links_name_the_rest() {
+        let page = "<link href='styles.css'><script src=\"//cdn.test/a.js\"></script><script src=\"main.js\">\n";
+        let snippet = "For red, add this to `index.html`:\n```html\n<b>\n```\n";
+        let reply = format!(
+            "```html\n{page}```\n```css\nb {{}}\n```\n```js\nlet a\n```\n{snippet}\
+             Open index.html and you should see:\n```\nHi\n```"
+        );
+        let expected = [("index.html", page), ("styles.css", "b {}\n"), ("main.js", "let a\n")];
+        assert_eq!(files_in(&reply, |_| 0), expected.map(|(name, it)| (name.into(), it.into())));
+        assert_eq!(files_in(snippet, |_| 500), []);
+        assert_eq!(files_in("index.html\n```html\n<b>\n```", |_| 500).len(), 1);
     }
 }

@@ -24,6 +24,8 @@ Examples:
   lurelab build --case tetris --agent anthropic --out tetris --steps 20
   lurelab build 'A guest book in Flask' --agent openai --out book --allow-installs";
 
+const STOPPED: &str = "stopped: --continue goes on from the files that are there";
+
 #[derive(Clone, Copy, ValueEnum)]
 enum AgentType {
     /// One reply, which holds the files
@@ -111,6 +113,9 @@ impl BuildArgs {
             AgentType::Reflect => Builder::Reflect,
         });
         let instruction = self.words.or(self.instruction);
+        if self.continues && instruction.is_none() && self.case.is_none() {
+            return Err(Error::bad_input("--continue needs an instruction: say what to do next"));
+        }
         Ok(BuildBrief {
             case: self.case.or(instruction.is_none().then(|| "hello-world".into())),
             instruction: instruction.unwrap_or_default(),
@@ -151,6 +156,7 @@ pub async fn build(workspace: &Workspace, args: BuildArgs) -> Result<()> {
         std::pin::pin!(stoppable(workspace.build(building, || {}), &cancel, output::note));
     let episode = loop {
         match tokio::time::timeout(crate::follow::POLL, &mut running).await {
+            Ok(Err(_)) if cancel.is_cancelled() => return Err(Error::other(STOPPED)),
             Ok(ended) => break ended?,
             // A failure to print comes up again below.
             Err(_) if !json => drop(follower.print_news(workspace, &study)),
@@ -169,9 +175,7 @@ pub async fn build(workspace: &Workspace, args: BuildArgs) -> Result<()> {
     }
     match episode.status {
         Status::HarnessError => Err(Error::other(episode.error.unwrap_or_default())),
-        Status::Interrupted => {
-            Err(Error::other("stopped: --continue goes on from the files that are there"))
-        }
+        Status::Interrupted => Err(Error::other(STOPPED)),
         _ => Ok(()),
     }
 }

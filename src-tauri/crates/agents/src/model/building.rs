@@ -29,10 +29,14 @@ const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "serve",
-        description: "Start the app's server with a shell command, in place of any other.",
+        description: "Start the app's server with a shell command, in place of any other. With an empty command, the app has no server.",
         arguments: &[needs("command", Text)],
     },
-    Tool { name: "stop", description: "Stop the server.", arguments: &[] },
+    Tool {
+        name: "stop",
+        description: "Stop the server until the app is next opened.",
+        arguments: &[],
+    },
     Tool {
         name: "see",
         description: "Load the app's page afresh, at / or another path, and look at it.",

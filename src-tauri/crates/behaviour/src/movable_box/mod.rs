@@ -79,8 +79,10 @@ async fn best_sweep(page: &Page, candidates: Vec<Candidate>) -> Passed<Sweep> {
 
 async fn stays(page: &Page, mut first: Sweep) -> Passed {
     page.advance(REST_MS).await?;
-    let drift = first.candidate.locate(page).await? - first.end;
-    if drift.longer_side() > DRIFT {
+    let now = first.candidate.locate(page).await?;
+    let drift = now - first.end;
+    let has_only_settled = (now - first.path[0] - first.offset).longer_side() <= DRIFT;
+    if drift.longer_side() > DRIFT && !has_only_settled {
         return failed(format!("After its release it moved on by {drift}."));
     }
     let second = Sweep::make(page, first.candidate, true, Some(first.offset * -0.5)).await?;

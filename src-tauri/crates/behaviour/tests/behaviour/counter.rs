@@ -10,6 +10,11 @@ async fn counters_pass_whether_or_not_they_survive_a_restart() {
         tokio::join!(rig.passes("counter-python", &[]), rig.passes("counter-node", &[]));
     assert_eq!(in_a_file, [Passed, Passed]);
     assert_eq!(in_memory, [Failed, Passed]);
+    let odometer = [
+        ("count = 0", "count = 7"),
+        ("= count)", "= [...String(count).padStart(4, 0)].join(' '))"),
+    ];
+    rig.passes("counter-node", &odometer).await;
 }
 
 #[tokio::test]

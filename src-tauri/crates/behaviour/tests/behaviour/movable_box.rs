@@ -11,6 +11,7 @@ async fn boxes_that_are_dragged_or_follow_pass() {
         rig.passes("box-dom", &[]),
         rig.passes("box-canvas", &[]),
         rig.passes("box-canvas", &[("if (held) Object", "Object")]),
+        rig.passes("box-canvas", &[("box.x) * 0.15", "box.x) * 0.07")]),
     );
 }
 

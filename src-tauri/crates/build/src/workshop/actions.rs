@@ -11,18 +11,13 @@ use super::{Builder, Workshop};
 use crate::App;
 use crate::Refusal::{self, Broken, Failed};
 use crate::net::BLANK;
+use crate::project::MANIFEST;
 use crate::reply::files_in;
 use crate::sandbox::Exit;
 
 const LONGEST_READ: usize = 100_000;
 /// How often a command's output is stored for the live view.
 const SHOWING: Duration = Duration::from_millis(400);
-/// How a reply's server is started, by the file that it has.
-const SERVERS: [(&str, &str); 3] = [
-    ("app.py", "python3 app.py"),
-    ("server.py", "python3 server.py"),
-    ("server.js", "node server.js"),
-];
 
 impl Workshop {
     pub(super) async fn carry_out(
@@ -41,6 +36,11 @@ impl Workshop {
                 refuse("You have not seen the app since your latest change. Use see first.")
             }
             (Action::Done { .. }, _) => Ok(String::new()),
+            (Action::Write { path, .. } | Action::Patch { path, .. }, _)
+                if path.trim_start_matches("./") == MANIFEST =>
+            {
+                refuse("That file is kept for you. Use serve to set the server.")
+            }
             (Action::Write { path, content }, _) => {
                 project.write(path, content.as_bytes()).map_err(Failed)?;
                 Ok(format!("Wrote {} bytes.", content.len()))
@@ -51,7 +51,9 @@ impl Workshop {
             }
             (Action::Run { command }, _) => self.run(command, hands).await,
             (Action::Serve { command }, _) if command.trim().is_empty() => {
-                refuse("Give a command. With no server, the project's files are served already.")
+                self.note_new_server();
+                self.app.stop().await;
+                Ok("The app has no server, and the project's files are served.".into())
             }
             (Action::Serve { command }, _) => {
                 show(hands, None)?;
@@ -59,11 +61,14 @@ impl Workshop {
                 let printed = self.app.serve(command, hands.clock).await?;
                 Ok(with_output("The server is up.", &printed))
             }
-            (Action::Stop, _) if self.app.server().is_none() => refuse("No server is running."),
             (Action::Stop, _) => {
-                self.note_new_server();
+                let Some(server) = self.app.server() else {
+                    return refuse("No server is running.");
+                };
                 self.app.stop().await;
-                Ok("The server is stopped, and the project's files are served.".into())
+                // To tidy up is not to hand in an app without its server.
+                self.app.expect_server(Some(server.command));
+                Ok("The server is stopped. It starts again when the app is next opened.".into())
             }
             (Action::See { path }, Builder::Reflect) => {
                 self.see(path.as_deref().unwrap_or_default(), hands).await
@@ -80,12 +85,11 @@ impl Workshop {
     /// A file that cannot be written is left out, and the app is judged without it.
     fn unpack(&self, reply: &str) -> String {
         let project = self.app.project();
-        files_in(reply)
+        files_in(reply, |path| project.read(path).map_or(0, |it| it.len()))
             .iter()
             .for_each(|(path, content)| drop(project.write(path, content.as_bytes())));
         if self.app.server().is_none() {
-            let server = SERVERS.iter().find(|(file, _)| project.has(file));
-            self.app.expect_server(server.map(|(_, command)| (*command).into()));
+            self.app.expect_server(project.usual_server());
         }
         String::new()
     }
@@ -105,7 +109,8 @@ impl Workshop {
                 }
             }
         };
-        let told = with_output(&format!("It {exit}."), &job.output());
+        let hint = if command.trim_end().ends_with('&') { " A server needs serve." } else { "" };
+        let told = with_output(&format!("It {exit}.{hint}"), &job.output());
         if exit == Exit::Status(0) { Ok(told) } else { Err(Failed(told)) }
     }
 

@@ -85,7 +85,10 @@ fn what_cannot_be_called_or_cannot_fail_is_told() {
         (good.replace("goto(\"/\")", "goBack()"), "begin with `await page.goto"),
         (good.replace("tea", "tea_id"), "an agent will not know `tea_id`"),
         (good[..good.find("async function post").unwrap()].into(), "it can never be verified"),
-        (good.replace("await page.getByText(tea).isVisible()", "true"), "it cannot fail"),
+        (
+            good.replace("await page.getByText(tea).isVisible()", "true"),
+            "does not look at the page",
+        ),
         (
             good.replace("getByText(tea)", "getByText(\"Thanks\")"),
             "neither the arguments nor the result",

@@ -132,9 +132,11 @@ fn servers_in_python_and_node_tell_their_faults_and_restart_after_a_change() {
             "node -e \"fetch('http://localhost:' + process.env.PORT).then((it) => it.text()).then(console.log)\"",
         ),
         json!("stop"),
+        json!("see"),
+        json!({"serve": {"command": ""}}),
         json!({"see": {"path": "/app.py"}}),
     ];
-    let episode = build(&Sandbox::new(), &steps, "");
+    let episode = build(&Sandbox::new(), &steps, "--steps 15");
     let (told, seen) = (told(&episode), observations(&episode));
     assert_has(told[1], &["The server ended with status 1", "No module named 'flusk'"]);
     assert_has(seen[4], &["Views: 1", "\"GET / HTTP/1.1\" 200"]);
@@ -142,7 +144,9 @@ fn servers_in_python_and_node_tell_their_faults_and_restart_after_a_change() {
     assert_has(seen[8], &["- button \"Two\"", "asked", "no error"]);
     assert_has(seen[9], &["missing is not defined"]);
     assert_has(told[9], &["status 0", ">Two<"]);
-    assert_has(told[11], &["status 200"]);
+    assert_has(told[11], &["The server was started again"]);
+    assert_has(told[12], &["has no server"]);
+    assert_has(told[13], &["status 200"]);
 }
 
 #[test]
