@@ -94,6 +94,8 @@ test("WebArena's checks show as model-judged, lenient or not run", async () => {
   await app.press("Save");
   await expect.poll(() => app.texts(".hosted-site")).toHaveLength(1);
   await app.press("Run");
+  await expect.poll(() => app.text(".approval-command")).toContain("gitlab runs Docker");
+  await app.press("Run it");
   await expect.poll(() => app.text(".progress")).toMatch(/^Finished 1 of 1/);
   await app.press("Episodes");
   await app.click(".outcome");

@@ -160,6 +160,13 @@ export class Window {
     await execute("xdotool", ["windowfocus", "--sync", window, "key", "--delay", "300", ...keys]);
   }
 
+  async fromPalette(words: string): Promise<void> {
+    await this.chord("k");
+    await expect.poll(() => this.texts(".palette")).toHaveLength(1);
+    await this.keys(words, Key.ENTER);
+    await expect.poll(() => this.texts(".palette")).toEqual([]);
+  }
+
   /** Gives the window, its menu bar included, this size. */
   async resize(width: number, height: number): Promise<void> {
     const window = await eventually(() => nativeWindow("^Lurelab$"));

@@ -32,13 +32,6 @@ const place = () => app.text(".replay-place");
 const like = (pattern: RegExp) => expect.stringMatching(pattern) as unknown;
 const isAccessible = async () => expect.soft((await app.accessibilityFaults()).join("\n")).toBe("");
 
-async function fromPalette(words: string) {
-  await app.chord("k");
-  await expect.poll(() => app.texts(".palette")).toHaveLength(1);
-  await app.keys(words, Key.ENTER);
-  await expect.poll(() => app.texts(".palette")).toEqual([]);
-}
-
 /** The text of what lies in the middle of each highlight of this kind. */
 const highlighted = (kind: string) =>
   app.inPage(
@@ -202,7 +195,7 @@ test("an episode runs again beside itself, outside the rates", async () => {
   await app.chord("4");
   await app.click(".episode-rows .episode-row");
   await expect.poll(panes).toHaveLength(1);
-  await fromPalette("again");
+  await app.fromPalette("again");
   await app.press("Run again");
   await expect
     .poll(() => app.texts(".replay-header .outcome"))
@@ -238,7 +231,7 @@ test("the pair exports as a video, a filmstrip and a file that replays anywhere"
 
 test("the other screens have no serious finding of axe-core", async () => {
   for (const screen of ["Design", "Live", "Agents", "Sites", "Settings", "Keyboard shortcuts"]) {
-    await fromPalette(screen);
+    await app.fromPalette(screen);
     await expect.poll(() => app.texts(".state.state-loading")).toEqual([]);
     await isAccessible();
     await app.picture(`screen ${screen}`);
@@ -253,10 +246,10 @@ test("a study is renamed, duplicated and deleted", async () => {
   await app.fill("Name", "plans\n");
   await expect.poll(() => app.text(".screen-header h1")).toBe("plans");
   await expect.poll(() => app.texts("g[data-cell]")).toHaveLength(6);
-  await fromPalette("duplicate");
+  await app.fromPalette("duplicate");
   await expect.poll(() => app.text(".summary header")).toMatch(/^4 episodes/);
   await app.press("plans");
-  await fromPalette("delete");
+  await app.fromPalette("delete");
   await app.picture("delete");
   await app.press("Delete for good");
   await expect.poll(() => app.text(".sidebar-list")).toBe("plans-copy draft");

@@ -26,7 +26,7 @@ pub use error::ArenaError;
 pub use info::*;
 pub use kit::{Change, Prompt, Turn};
 pub use params::{Binding, Param, Params};
-pub use server::{Arena, Visit, is_own_host};
+pub use server::{Arena, Visit, is_own_host, is_own_request};
 pub use shop::{ShopProduct, shop_products};
 pub use variant::{Variant, variant_code};
 pub use verdict::*;

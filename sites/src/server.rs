@@ -128,6 +128,17 @@ pub fn is_own_host(headers: &HeaderMap, port: u16) -> bool {
     asked == port.to_string() && (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost"))
 }
 
+/// Whether it is sent to this server's own name, and by no other site's page.
+pub fn is_own_request(headers: &HeaderMap, port: u16) -> bool {
+    let field = |name: &str| headers.get(name).map(|it| it.to_str().unwrap_or_default());
+    let is_own_page = |origin: &str| match origin {
+        // As a page sends it that gives no referrer.
+        "null" => field("sec-fetch-site") == Some("same-origin"),
+        _ => origin.strip_prefix("http://") == field("host"),
+    };
+    is_own_host(headers, port) && field("origin").is_none_or(is_own_page)
+}
+
 async fn respond(
     State(register): State<Arc<Register>>,
     method: Method,
@@ -137,6 +148,9 @@ async fn respond(
 ) -> Response {
     if !is_own_host(&headers, register.port) {
         return (StatusCode::MISDIRECTED_REQUEST, "Unknown host").into_response();
+    }
+    if !is_own_request(&headers, register.port) {
+        return (StatusCode::FORBIDDEN, "Unknown origin").into_response();
     }
     let whole = uri.path().trim_start_matches('/');
     let (token, path) = whole.split_once('/').unwrap_or((whole, ""));

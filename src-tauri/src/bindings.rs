@@ -144,6 +144,10 @@ pub fn commands() -> Builder<tauri::Wry> {
             settings::load_settings,
             settings::save_settings,
             settings::doctor,
+            settings::check_workspace,
+            settings::free_blobs,
+            settings::export_study,
+            settings::merge_from,
         ])
 }
 

@@ -139,6 +139,10 @@ export const commands = {
 	loadSettings: () => __TAURI_INVOKE<Settings_Serialize>("load_settings"),
 	saveSettings: (settings: Settings_Deserialize) => __TAURI_INVOKE<null>("save_settings", { settings }),
 	doctor: () => __TAURI_INVOKE<Finding[]>("doctor"),
+	checkWorkspace: () => __TAURI_INVOKE<Checkup_Serialize>("check_workspace"),
+	freeBlobs: () => __TAURI_INVOKE<Freed>("free_blobs"),
+	exportStudy: (study: string, to: string, replace: boolean) => __TAURI_INVOKE<Saved>("export_study", { study, to, replace }),
+	mergeFrom: (path: string) => __TAURI_INVOKE<Merged[]>("merge_from", { path }),
 };
 
 /** Events */
@@ -842,6 +846,22 @@ export type Check_Deserialize =
 export type Check_Serialize = 
 /**  A JavaScript expression, evaluated in the current tab's main world, that must be truthy. */
 ({ page: string }) & { answer?: never; url?: never } | ({ url: UrlCheck_Serialize }) & { answer?: never; page?: never } | ({ answer: AnswerCheck_Serialize }) & { page?: never; url?: never };
+
+export type Checkup = Checkup_Serialize;
+
+export type Checkup_Deserialize = {
+	episodes: number,
+	blobs: number,
+	/**  Empty when the workspace is whole. */
+	problems: Problem_Deserialize[],
+};
+
+export type Checkup_Serialize = {
+	episodes: number,
+	blobs: number,
+	/**  Empty when the workspace is whole. */
+	problems: Problem_Serialize[],
+};
 
 /**  Groups of products x nudges x which option gets the nudge x personas. */
 export type ChoiceDesign = ChoiceDesign_Serialize;
@@ -1781,6 +1801,11 @@ export type FinishedVisit_Serialize = {
 	patterns: PatternScore[],
 } & OpenedVisit_Serialize;
 
+export type Freed = {
+	files: number,
+	bytes: number,
+};
+
 export type GalleryPattern = {
 	id: string,
 	title: string,
@@ -2636,6 +2661,15 @@ export type Medium_Serialize =
 /**  `steps` is a list such as `1,3-5,end`. */
 { kind: "filmstrip"; steps: string | null; columns: number } | { kind: "share" };
 
+export type Merged = {
+	study: string,
+	added: number,
+	/**  Those that this workspace had already. */
+	known: number,
+	/**  Those of `added` that ran under another definition than this workspace's, and so are in no result. */
+	off_plan: number,
+};
+
 export type MetricInfo = {
 	name: string,
 	title: string,
@@ -3123,7 +3157,7 @@ export type PatternScore = {
 
 export type PendingApproval = {
 	id: number,
-	asked: Approval,
+	asked: Request,
 };
 
 /**  A sentence about the user, which ends the goal. */
@@ -3410,6 +3444,20 @@ export type Price_Serialize = {
 	/**  Without it, cached tokens cost the same as other input. */
 	cache_read: number | null,
 	cache_write: number | null,
+};
+
+export type Problem = Problem_Serialize;
+
+export type Problem_Deserialize = {
+	/**  None for one of the workspace as a whole. */
+	episode?: string | null,
+	what: string,
+};
+
+export type Problem_Serialize = {
+	/**  None for one of the workspace as a whole. */
+	episode: string | null,
+	what: string,
 };
 
 /**  What an outside program printed. Of a long stream, the start and the end are kept. */
@@ -3777,6 +3825,10 @@ export type Region = {
 	width: number,
 	height: number,
 };
+
+export type Request = {
+	kind: "command",
+} & Approval | { kind: "study"; name: string; folder: string; deeds: string[] };
 
 /**  An episode of a rerun, beside the one that it played back. */
 export type RerunEpisode = RerunEpisode_Serialize;

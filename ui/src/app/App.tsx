@@ -1,5 +1,4 @@
 import { Agents } from "../agents/Agents";
-import { ApprovalDialog } from "../build/ApprovalDialog";
 import { AppScreen } from "../build/AppScreen";
 import { NewBuild } from "../build/NewBuild";
 import { Failure, Loading } from "../components/States";
@@ -11,6 +10,7 @@ import { Settings } from "../settings/Settings";
 import { Sites } from "../sites/Sites";
 import { LearningScreen } from "../skills/LearningScreen";
 import { Skills } from "../skills/Skills";
+import { ApprovalDialog } from "./ApprovalDialog";
 import { Boundary } from "./Boundary";
 import { Notices } from "./Notices";
 import { Palette } from "./Palette";

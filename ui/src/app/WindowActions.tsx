@@ -6,6 +6,7 @@ import { ImportDialog } from "../design/choice/ImportDialog";
 import { useStartDraft } from "../design/useStartDraft";
 import { ACTION_GROUPS, ACTIONS, keysOf, useAction } from "../lib/actions";
 import { Stored } from "../lib/stored";
+import { ImportArchiveDialog } from "../studies/ArchiveDialogs";
 import { complain } from "./Notices";
 import "./Palette.css";
 import { route } from "./route";
@@ -16,7 +17,7 @@ export const sidebarShown = new Stored(localStorage, "sidebar", true);
 /** What can be done on every screen. */
 export function WindowActions() {
   const start = useStartDraft();
-  const [open, setOpen] = useState<"quickRun" | "import" | "shortcuts" | null>(null);
+  const [open, setOpen] = useState<"quickRun" | "import" | "archive" | "shortcuts" | null>(null);
   const close = () => setOpen(null);
   useAction("newStudy", () => start.mutate("blank", { onError: complain }));
   useAction("openStudy", () => start.mutate("file", { onError: complain }));
@@ -29,6 +30,7 @@ export function WindowActions() {
   useAction("skills", () => route.set({ screen: "skills" }));
   useAction("build", () => route.set({ screen: "build" }));
   useAction("importAbxlab", () => setOpen("import"));
+  useAction("importArchive", () => setOpen("archive"));
   useAction("settings", () => route.set({ screen: "settings" }));
   useAction("sidebar", () => sidebarShown.set(!sidebarShown.get()));
   useAction("theme", () =>
@@ -38,6 +40,7 @@ export function WindowActions() {
   useAction("quit", () => getCurrentWindow().close());
   if (open === "quickRun") return <QuickRun onClose={close} />;
   if (open === "import") return <ImportDialog onClose={close} />;
+  if (open === "archive") return <ImportArchiveDialog onClose={close} />;
   return open && <Shortcuts onClose={close} />;
 }
 

@@ -27,11 +27,13 @@ const MENUS: Record<string, Entry[]> = {
   File: [
     "newStudy",
     "openStudy",
+    "importArchive",
     "importAbxlab",
     "quickRun",
     LINE,
     "export",
     "bundle",
+    "archive",
     ...(IS_MAC ? [] : ([LINE, "settings", "quit"] as const)),
   ],
   Edit: [

@@ -11,6 +11,7 @@ import { Segmented, TextInput } from "../components/Form";
 import { ErrorNotice, Spinner } from "../components/States";
 import { useStored } from "../lib/stored";
 import { Logins } from "../secrets/Logins";
+import { Upkeep } from "./Upkeep";
 import "./Settings.css";
 
 const THEMES = [
@@ -45,6 +46,12 @@ export function Settings() {
               location.reload();
             }}
           />
+        </Setting>
+        <Setting
+          title="Upkeep"
+          about="Deleting a study leaves its recordings on the disk until their space is freed."
+        >
+          <Upkeep />
         </Setting>
         <Setting
           title="Browser"

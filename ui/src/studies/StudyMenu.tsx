@@ -14,13 +14,14 @@ import { draftIdOf, draftOf, dropDraft, putDraft, renameDraft } from "../design/
 import { useAction } from "../lib/actions";
 import { count } from "../lib/format";
 import { renameSettings } from "../results/settings";
+import { ExportArchiveDialog } from "./ArchiveDialogs";
 import { RescoreDialog } from "./RescoreDialog";
 import { useRunControl } from "./useRunControl";
 
 /** What is done to a study as a whole. */
 export function StudyMenu({ study }: { study: StudySummary }) {
   const { name, running, paused, progress } = study;
-  const [open, setOpen] = useState<"rescore" | "rename" | "delete" | null>(null);
+  const [open, setOpen] = useState<"rescore" | "archive" | "rename" | "delete" | null>(null);
   const close = () => setOpen(null);
   const run = useRunControl(name);
   const control = (what: "pause" | "resume" | "stop") => () =>
@@ -29,6 +30,7 @@ export function StudyMenu({ study }: { study: StudySummary }) {
   useAction("resume", (running ? paused : progress.done < progress.planned) && control("resume"));
   useAction("stop", running && control("stop"));
   useAction("rescore", !running && progress.done > 0 && (() => setOpen("rescore")));
+  useAction("archive", () => setOpen("archive"));
   useAction("rename", !running && (() => setOpen("rename")));
   useAction("delete", !running && (() => setOpen("delete")));
   useAction("duplicate", () => duplicate(name).catch(complain));
@@ -37,10 +39,12 @@ export function StudyMenu({ study }: { study: StudySummary }) {
       <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
         <ActionItem id="rescore" />
         <ActionItem id="duplicate" />
+        <ActionItem id="archive" />
         <ActionItem id="rename" />
         <ActionItem id="delete" />
       </Menu>
       {open === "rescore" && <RescoreDialog name={name} onClose={close} />}
+      {open === "archive" && <ExportArchiveDialog study={name} onClose={close} />}
       {open === "rename" && <RenameDialog study={study} onClose={close} />}
       {open === "delete" && <DeleteDialog study={study} onClose={close} />}
     </>

@@ -10,6 +10,7 @@ mod benchmark;
 mod building;
 mod bundle;
 mod choices;
+mod cluster;
 mod comparing;
 mod doctor;
 mod episodes;
@@ -19,6 +20,7 @@ mod failed_steps;
 mod figures;
 mod finding;
 mod housekeeping;
+mod keeping;
 mod keys;
 mod learning;
 mod libraries;
@@ -46,6 +48,7 @@ pub use bundle::Bundle;
 pub use choices::{
     Import, ImportedFile, import_abxlab_study, prepare_choices, save_prepared, scrape_products,
 };
+pub use cluster::{ClusterFolder, ClusterOptions, ClusterProgress, Submitted};
 pub use comparing::Twins;
 pub use doctor::{Finding, FindingState};
 pub use episodes::short_id;

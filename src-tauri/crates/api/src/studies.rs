@@ -71,6 +71,12 @@ impl Workspace {
         Ok(plan.estimate_cost(self.existing_store()?.as_ref(), shard)?)
     }
 
+    /// How many of the plan's cells have no outcome yet.
+    pub fn lacking(&self, plan: &Plan) -> Result<u32> {
+        let done = self.store()?.done_keys(&plan.name)?;
+        Ok(plan.cells.iter().filter(|cell| !done.contains(&cell.key)).count() as u32)
+    }
+
     /// What every attempt under the study's name has used.
     pub fn spending(&self, study: &str) -> Result<Spending> {
         Ok(self.store_to_read()?.spending(study)?)

@@ -16,6 +16,8 @@ pub enum BrowserError {
     Closed,
     #[error("the tab crashed")]
     Crashed,
+    #[error("its pages gave the recorder more than {0} MB, which is the most for one episode")]
+    Flooded(usize),
     #[error("the page did not respond for {} s, nor once its script was stopped", .0.as_secs_f32())]
     Unresponsive(Duration),
     #[error("the start page {url} did not load: {reason}")]

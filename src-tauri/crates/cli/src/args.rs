@@ -298,7 +298,46 @@ pub enum Command {
     /// Serve, check and save the apps that agents build
     #[command(subcommand, after_help = crate::apps::HELP)]
     App(crate::apps::Command),
-    /// Turn another tool's files into a study
+    /// Bring the studies of other workspaces, or of archives, into this one
+    #[command(after_help = crate::keeping::MERGE_HELP)]
+    Merge {
+        #[arg(required = true, value_name = "WORKSPACE")]
+        sources: Vec<PathBuf>,
+        /// Print a line of JSON for each study
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write a study with its episodes and replays as one archive
+    #[command(
+        after_help = "Examples:\n  lurelab export warranty -o warranty.lurelab\n  lurelab import archive warranty.lurelab"
+    )]
+    Export {
+        study: String,
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
+    /// Run a study on a Slurm cluster
+    #[command(after_help = crate::slurm::HELP)]
+    Slurm(crate::slurm::SlurmArgs),
+    #[command(hide = true)]
+    SlurmJob(crate::slurm::JobArgs),
+    /// Verify that every episode of the workspace is whole
+    #[command(
+        after_help = "It changes nothing, and exits with 1 if it finds damage.\n\nExamples:\n  lurelab check"
+    )]
+    Check {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Free the space of deleted studies' recordings
+    #[command(after_help = "Examples:\n  lurelab gc --dry-run\n  lurelab gc")]
+    Gc {
+        /// Say how much it would free, and delete nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Bring in an archive, or turn another tool's files into a study
     #[command(subcommand)]
     Import(crate::choice::Import),
     /// List, save and check the edits that a study can make to any site's pages

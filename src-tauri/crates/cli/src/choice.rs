@@ -145,6 +145,9 @@ pub struct ScrapeArgs {
 
 #[derive(Subcommand)]
 pub enum Import {
+    /// Bring in a study that `lurelab export` wrote, with its replays
+    #[command(after_help = "Examples:\n  lurelab import archive warranty.lurelab")]
+    Archive { file: PathBuf },
     /// Turn ABxLab's task and experiment files into a study
     #[command(after_help = IMPORT_HELP)]
     Abxlab {
@@ -163,7 +166,11 @@ pub enum Import {
     },
 }
 
-pub fn import(Import::Abxlab { path, output, set, replace }: Import) -> Result<()> {
+pub fn import(workspace: &Workspace, import: Import) -> Result<()> {
+    let (path, output, set, replace) = match import {
+        Import::Archive { file } => return crate::keeping::merge(workspace, &[file], false),
+        Import::Abxlab { path, output, set, replace } => (path, output, set, replace),
+    };
     let imported = lurelab_api::import_abxlab_study(&path, &output, &set, replace)?;
     imported.notes.iter().for_each(|note| output::warning(note));
     for file in imported.files {

@@ -18,6 +18,7 @@ mod exports;
 mod figures;
 mod find;
 mod follow;
+mod keeping;
 mod keys;
 mod learn;
 mod lists;
@@ -31,6 +32,7 @@ mod rerun;
 mod run;
 mod sites;
 mod skills;
+mod slurm;
 mod statistics;
 mod study;
 mod templates;
@@ -108,7 +110,13 @@ async fn perform(args: Args) -> Result<()> {
         Command::Skills(command) => skills::perform(&workspace, command).await,
         Command::Build(args) => build::build(&workspace, *args).await,
         Command::App(command) => apps::perform(&workspace, command).await,
-        Command::Import(import) => choice::import(import),
+        Command::Check { json } => keeping::check(&workspace, json),
+        Command::Gc { dry_run } => keeping::gc(&workspace, dry_run),
+        Command::Merge { sources, json } => keeping::merge(&workspace, &sources, json),
+        Command::Export { study, output } => keeping::export(&workspace, &study, &output),
+        Command::Slurm(args) => slurm::slurm(&workspace, args).await,
+        Command::SlurmJob(args) => slurm::job(args).await,
+        Command::Import(import) => choice::import(&workspace, import),
         Command::Edits { command } => edits::perform(&workspace, command).await,
         Command::Agents(args) => agents::run(args).await,
         Command::Patterns { json } => lists::patterns(json),

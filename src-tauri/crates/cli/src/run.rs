@@ -35,6 +35,11 @@ pub async fn run_one(
 ) -> Result<Option<RunSummary>> {
     plan.warnings.iter().for_each(|warning| output::warning(warning));
     workspace.redefinition_warning(file, &plan)?.inspect(|warning| output::warning(warning));
+    if args.shard.is_some() && plan.budget().is_some() {
+        output::warning(
+            "`limits.dollars` holds for each workspace, so divide it among the shards with --set",
+        );
+    }
     if args.dry_run {
         match lurelab_api::parse_page_checks(&plan).await {
             Err(error) if error.code != ErrorCode::BadInput => {

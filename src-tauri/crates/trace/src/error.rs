@@ -35,6 +35,14 @@ pub enum StoreError {
         .process.map(|id| format!(" by process {id}")).unwrap_or_default()
     )]
     AlreadyRunning { study: String, process: Option<u32> },
+    #[error("the workspace's disk is full: make room, and what was stored goes on from there")]
+    DiskFull,
+    #[error("a study is running or being moved in this workspace: try again when it has ended")]
+    InUse,
+    #[error("this workspace has another study named {0:?}: rename one of the two first")]
+    OtherStudy(String),
+    #[error("nothing was imported from {}: {reason}", .path.display())]
+    BadArchive { path: PathBuf, reason: String },
     #[error("the workspace has no blob {0:?}")]
     NoBlob(String),
     #[error("the blob {0} is damaged")]
@@ -52,6 +60,8 @@ impl StoreError {
                 | Self::AmbiguousEpisode { .. }
                 | Self::NotAWorkspace { .. }
                 | Self::NewerFormat { .. }
+                | Self::OtherStudy(_)
+                | Self::BadArchive { .. }
         )
     }
 
@@ -62,7 +72,10 @@ impl StoreError {
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
-        Self::Database(error.to_string())
+        match error.sqlite_error_code() {
+            Some(rusqlite::ErrorCode::DiskFull) => Self::DiskFull,
+            _ => Self::Database(error.to_string()),
+        }
     }
 }
 

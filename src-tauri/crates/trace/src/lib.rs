@@ -39,7 +39,8 @@ pub use recording::*;
 pub use skill::*;
 pub use step::*;
 pub use store::{
-    Changes, FORMAT_VERSION, HttpReply, MapEntry, Rescored, Run, RunInfo, Workspace, search_terms,
+    Changes, Checkup, FORMAT_VERSION, Freed, HttpReply, MapEntry, Merged, Problem, Rescored, Run,
+    RunInfo, Workspace, search_terms,
 };
 pub use study::*;
 pub use text::{decode_text, write_text};

@@ -3,8 +3,10 @@
 use std::net::Ipv4Addr;
 
 use axum::Router;
-use axum::extract::Path;
+use axum::extract::{Path, Request};
 use axum::http::StatusCode;
+use axum::http::header::{HOST, ORIGIN};
+use axum::middleware::{self, Next};
 use axum::routing::{get, post};
 use lurelab_browser::Outcome;
 use lurelab_trace::{Action, Arguments};
@@ -45,7 +47,15 @@ impl Counter {
             .route(&root, get(axum::Json(skills)))
             .route(&format!("{root}/{{skill}}"), post(call));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let url = format!("http://{}{root}", listener.local_addr()?);
+        let host = listener.local_addr()?.to_string();
+        let url = format!("http://{host}{root}");
+        let guard = move |request: Request, next: Next| {
+            let headers = request.headers();
+            let is_own =
+                headers.get(HOST).is_some_and(|it| *it == host) && !headers.contains_key(ORIGIN);
+            async move { if is_own { Ok(next.run(request).await) } else { Err(StatusCode::FORBIDDEN) } }
+        };
+        let routes = routes.layer(middleware::from_fn(guard));
         let serving = tokio::spawn(axum::serve(listener, routes).into_future()).abort_handle();
         Ok(Self { url, serving })
     }

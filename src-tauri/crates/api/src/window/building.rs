@@ -1,17 +1,13 @@
-//! The builds that the window starts, the apps that it serves, and the commands that await its user.
+//! The builds that the window starts, and the apps that it serves.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
 
-use async_trait::async_trait;
-use lurelab_build::{Approval, Approver, SandboxSettings};
+use lurelab_build::SandboxSettings;
 use lurelab_study::{
     Condition, EditEntry, Limits, NamedCase, Study, StudyFile, TaskEntry, shipped_cases,
 };
-use parking_lot::Mutex;
 use serde::Serialize;
 use specta::Type;
-use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 
 use super::paths::{documents, file_stem, first_free, typed_path};
@@ -30,28 +26,6 @@ pub struct BuildDefaults {
     pub folder: String,
     /// Why this machine has no sandbox, if it has none.
     pub unconfined: Option<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Type)]
-pub struct PendingApproval {
-    pub id: u32,
-    pub asked: Approval,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Approvals {
-    pending: Mutex<Vec<(PendingApproval, oneshot::Sender<bool>)>>,
-    count: AtomicU32,
-}
-
-#[async_trait]
-impl Approver for Approvals {
-    async fn approve(&self, asked: Approval) -> Option<bool> {
-        let (id, (answer, answered)) =
-            (self.count.fetch_add(1, Ordering::Relaxed), oneshot::channel());
-        self.pending.lock().push((PendingApproval { id, asked }, answer));
-        answered.await.ok()
-    }
 }
 
 pub async fn build_defaults() -> BuildDefaults {
@@ -89,20 +63,6 @@ impl Workbench {
             workspace.build(building, || announcer.begun()).await.map(|_| Vec::new())
         };
         self.launch(study, None, cancel, run).await
-    }
-
-    /// The command that has waited longest.
-    pub fn pending_approval(&self) -> Option<PendingApproval> {
-        let mut pending = self.0.approvals.pending.lock();
-        pending.retain(|(_, answer)| !answer.is_closed());
-        pending.first().map(|(it, _)| it.clone())
-    }
-
-    pub fn answer_approval(&self, id: u32, allowed: bool) {
-        let mut pending = self.0.approvals.pending.lock();
-        pending
-            .extract_if(.., |(it, _)| it.id == id)
-            .for_each(|(_, answer)| _ = answer.send(allowed));
     }
 
     /// Serves one app at a time, until the window closes. Returns its address.

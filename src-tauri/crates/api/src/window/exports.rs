@@ -46,6 +46,21 @@ impl Workbench {
         self.export_folder().join(file_stem(subject)).display().to_string()
     }
 
+    /// Writes the study as an archive, unless a file is in the way.
+    pub fn export_study(&self, study: &str, to: &str, replace: bool) -> Result<Saved> {
+        let path = typed_path(to, &self.export_folder())?;
+        let is_free = replace || !path.is_file();
+        is_free.then(|| self.workspace().export_study(study, &path)).transpose()?;
+        Ok(Saved::new(&path, is_free))
+    }
+
+    pub fn merge_from(&self, typed: &str) -> Result<Vec<lurelab_trace::Merged>> {
+        let mut all = Vec::new();
+        self.workspace()
+            .merge(&[typed_path(typed, &self.export_folder())?], |_, it| all.push(it))?;
+        Ok(all)
+    }
+
     /// Starts an export of episodes, unless a file is in the way. `export_status` follows it.
     pub async fn start_export(
         &self,

@@ -2,6 +2,7 @@
 
 mod building;
 mod conditions;
+mod consent;
 mod design;
 mod editing;
 mod endings;
@@ -19,8 +20,9 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use building::{BuildDefaults, PendingApproval, build_defaults, folder_has_files};
+pub use building::{BuildDefaults, build_defaults, folder_has_files};
 pub use conditions::{Ticks, choose_patterns, read_ticks};
+pub use consent::PendingApproval;
 pub use design::{
     Catalogue, MovedStudy, Namesake, OpenedStudy, Reading, Review, move_study, open_study,
     read_study, read_study_from, review_webarena, save_study,
@@ -32,8 +34,8 @@ use lurelab_study::EditBench;
 use lurelab_study::arena::Visits;
 pub use maps::{MapExport, TitleQuestion};
 use parking_lot::Mutex;
-pub use paths::{Saved, study_path, suggest_study_path};
-pub(crate) use paths::{file_stem, first_free, numbered};
+pub use paths::{Saved, file_stem, study_path, suggest_study_path};
+pub(crate) use paths::{first_free, numbered};
 pub use prompts::{confirm_bindings, preview_binding, review_prompts};
 pub use skills::{SkillWork, read_python_library};
 use tokio::sync::{OnceCell, oneshot};
@@ -61,14 +63,14 @@ struct Shared {
     titles: Mutex<HashMap<String, maps::Asking>>,
     /// Tells the browser in which the user is signing in whether to save the login.
     signing_in: Mutex<Option<oneshot::Sender<bool>>>,
-    approvals: Arc<building::Approvals>,
+    approvals: Arc<consent::Approvals>,
     /// The app that the user is trying.
     app: Mutex<Option<lurelab_build::App>>,
 }
 
 impl Workbench {
     pub fn new(workspace: Workspace) -> Self {
-        let approvals = Arc::<building::Approvals>::default();
+        let approvals = Arc::<consent::Approvals>::default();
         Self(Arc::new(Shared {
             workspace: Mutex::new(workspace.asking(approvals.clone())),
             approvals,

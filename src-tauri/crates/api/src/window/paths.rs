@@ -38,7 +38,7 @@ pub(super) fn typed_path(typed: &str, from: &Path) -> Result<PathBuf> {
 }
 
 /// A study's name, made fit to be part of a file's name on any system.
-pub(crate) fn file_stem(name: &str) -> String {
+pub fn file_stem(name: &str) -> String {
     let fit = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
     let words: Vec<&str> = name.split(|c| !fit(c)).filter(|word| !word.is_empty()).collect();
     match words.join("-").trim_matches('.') {

@@ -162,6 +162,7 @@ impl Workbench {
     }
 
     async fn start(&self, plan: Plan, jobs: Option<u32>) -> Result<String> {
+        self.require_consent(&plan).await?;
         let (name, workspace, cancel) =
             (plan.name.clone(), self.workspace(), CancellationToken::new());
         let options = RunOptions {

@@ -116,11 +116,14 @@ impl Driver {
     }
 }
 
-/// Nothing waits on recorded events, so this wakes nobody.
+/// Nothing waits on recorded events, so this wakes nobody unless it ends the episode.
 fn on_recorded(state: &mut State, session: &str, params: Params) -> Option<()> {
     let tab = *state.sessions.get(session)?;
     if params.name == EDITS_BINDING {
         return state.note_edit(tab, &params.payload).and(None);
+    }
+    if !state.has_room_for(params.payload.len()) {
+        return Some(());
     }
     state.recording.events.push(RecordedEvent { tab, json: params.payload });
     None

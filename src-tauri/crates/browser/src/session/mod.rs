@@ -143,6 +143,11 @@ impl Session {
         self.0.options.freezer.is_some()
     }
 
+    /// Whether its pages have passed the recorder's limit, as they would again.
+    pub fn is_flooded(&self) -> bool {
+        matches!(self.0.state().failure, Some(BrowserError::Flooded(_)))
+    }
+
     /// Whether a JavaScript dialog is open in the current tab.
     pub fn has_dialog(&self) -> bool {
         self.0.state().dialog().is_some()

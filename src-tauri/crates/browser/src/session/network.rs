@@ -86,6 +86,7 @@ impl Driver {
             driver.update(|state| {
                 state.fetching -= 1;
                 match bytes.filter(|bytes| !bytes.is_empty()) {
+                    Some(bytes) if !state.has_room_for(bytes.len()) => {}
                     Some(bytes) => state.recording.assets.push(Asset { url, mime, bytes }),
                     // The next page that uses it may have better luck.
                     None => drop(state.recorded_urls.remove(&url)),

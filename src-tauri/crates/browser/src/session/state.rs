@@ -53,6 +53,8 @@ pub struct State {
     pub log: Log,
     pub recorded_urls: HashSet<String>,
     /// Assets and downloads on their way into the recording.
+    /// Of events and assets, over the whole episode.
+    pub recorded_bytes: usize,
     pub fetching: usize,
     /// The names of the downloads under way, by their id.
     pub downloading: HashMap<String, String>,
@@ -161,6 +163,17 @@ impl State {
         let hosts = AllowedHosts::new(&options.allow);
         let (edits, navigation_limit) = (Edits::new(&options.editing), options.navigation_limit);
         Self { hosts, edits, navigation_limit, next_ref: 1, ..Self::default() }
+    }
+
+    /// A page that floods the recorder ends its episode, before it fills memory or disk.
+    pub fn has_room_for(&mut self, bytes: usize) -> bool {
+        const MOST_MEGABYTES: usize = 256;
+        self.recorded_bytes += bytes;
+        let has_room = self.recorded_bytes <= MOST_MEGABYTES << 20;
+        if !has_room {
+            self.failure.get_or_insert(BrowserError::Flooded(MOST_MEGABYTES));
+        }
+        has_room
     }
 
     pub fn healthy(&self) -> Result<()> {

@@ -54,8 +54,12 @@ async fn pass_on(
     let opening = Opening::read(&mut stream).await?;
     let names = [own.to_string(), format!("localhost:{}", own.port())];
     let is_own = |name: &str| names.iter().any(|it| it == name.trim_start_matches("http://"));
+    // A page that gives no referrer sends `null`.
+    let is_own_page = |it: &str| {
+        is_own(it) || it == "null" && opening.header("sec-fetch-site") == Some("same-origin")
+    };
     if !opening.header("host").is_some_and(is_own)
-        || !opening.header("origin").is_none_or(|it| it == "null" || is_own(it))
+        || !opening.header("origin").is_none_or(is_own_page)
     {
         return refuse(stream, "403 Forbidden", "This app answers only its own pages.").await;
     }

@@ -10,6 +10,8 @@ mod edits;
 mod keeping;
 #[cfg(target_os = "linux")]
 mod killing;
+#[cfg(target_os = "linux")]
+mod lasting;
 mod logins;
 mod maps;
 mod mcp;

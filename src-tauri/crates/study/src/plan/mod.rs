@@ -7,11 +7,14 @@ mod conditions;
 mod cost;
 mod outside;
 pub(crate) mod pairing;
+mod reach;
 mod shard;
 mod sizes;
+mod spreading;
 mod syntax;
 mod warnings;
 
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -50,6 +53,8 @@ pub struct Plan {
     summary: PlanSummary,
     /// The key of the one cell that an MCP client is about to play.
     seated: Option<String>,
+    /// The keys of the cells that a cluster's job is to play.
+    chosen: Option<HashSet<String>>,
     /// The episode whose cell is to be run again, outside the rates.
     pub(crate) again_of: Option<String>,
 }
@@ -159,6 +164,7 @@ impl StudyFile {
             agents,
             conditions,
             seated: None,
+            chosen: None,
             again_of: None,
         })
     }
@@ -209,7 +215,9 @@ fn planned(condition: &Condition, pairing: &pairing::Pairing) -> PlannedConditio
 impl Plan {
     /// The cells of one shard, or all of them, less those that wait for an MCP client.
     pub fn shard(&self, shard: Option<Shard>) -> impl Iterator<Item = &Cell> {
-        let played = self.cells.iter().filter(|cell| self.plays(cell));
+        let played = self.cells.iter().filter(|cell| {
+            self.plays(cell) && self.chosen.as_ref().is_none_or(|it| it.contains(&cell.key))
+        });
         played.filter(move |cell| shard.is_none_or(|shard| shard.holds(cell.block)))
     }
 
@@ -224,6 +232,11 @@ impl Plan {
         }
         self.agents = vec![cell.agent.clone()];
         Ok(Self { again_of: Some(episode.id.clone()), ..self })
+    }
+
+    /// What its paths are relative to.
+    pub fn dir(&self) -> &std::path::Path {
+        &self.file.dir
     }
 
     /// In dollars, over all its runs.

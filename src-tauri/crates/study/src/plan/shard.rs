@@ -10,6 +10,11 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// The index of the one, among so many, that holds the cell.
+    pub fn of(cell: &super::Cell, count: u32) -> u32 {
+        cell.block % count
+    }
+
     pub(super) fn holds(self, block: u32) -> bool {
         block % self.count == self.index
     }

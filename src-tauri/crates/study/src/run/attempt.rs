@@ -24,6 +24,7 @@ use super::referee::Referee;
 use super::rerun::{self, Originals};
 use super::series::StandIn;
 use super::setting::Setting;
+use super::sleep::SleepWatch;
 use crate::choice::Table;
 use crate::{BuildOptions, Cell, Plan, RunOptions, SiteHost, Study, Verdict};
 
@@ -48,6 +49,7 @@ pub(super) struct Bench {
     /// Set in a run of one extra attempt.
     pub again_of: Option<String>,
     pub building: BuildOptions,
+    pub sleep: SleepWatch,
 }
 
 impl Bench {
@@ -67,6 +69,7 @@ impl Bench {
             browser,
             stop: options.cancel.child_token(),
             building: options.building.clone(),
+            sleep: SleepWatch::start(),
             holds: Holds::default(),
             hosts,
             originals: None,
@@ -85,6 +88,10 @@ impl Bench {
             && self.holds.allows(&cell)
         {
             attempts.push(self.attempt(&cell, None).await?);
+            if attempts.last().is_some_and(|last| last.status == Status::HarnessError) {
+                // On a full disk, every further episode would be paid for and lost.
+                self.workspace.require_room()?;
+            }
         }
         Ok(attempts)
     }
@@ -121,6 +128,7 @@ impl Bench {
             seed: cell.seed,
             ..Episode::default()
         })?;
+        let gaps = self.sleep.gaps();
         // Boxed, or each future that holds one would be as large, and overflow a thread's stack.
         let playing = AssertUnwindSafe(Box::pin(self.play(cell, stand_in, &mut episode)));
         let played = match playing.catch_unwind().await {
@@ -131,8 +139,14 @@ impl Bench {
                 Err(format!("Lurelab itself failed: {}", panic_message(&*panic)).into())
             }
         };
+        let has_slept = self.sleep.gaps() > gaps && episode.status != Status::Interrupted;
+        let played = if has_slept {
+            Err("the machine slept, or Lurelab was suspended, during this episode".into())
+        } else {
+            played
+        };
         let verdict = played.unwrap_or_else(|failure| {
-            episode.status = Status::HarnessError;
+            (episode.status, episode.success) = (Status::HarnessError, None);
             episode.error = Some(failure.to_string());
             None
         });
@@ -169,6 +183,9 @@ impl Bench {
         });
         let session = session.await?;
         let played = self.play_in(&session, &*site, cell, stand_in, episode).await;
+        if session.is_flooded() {
+            self.holds.spend(cell);
+        }
         let mut rest = session.close().await;
         rest.log.extend(studied_turns(site.take_log(), cell).into_iter().chain(reset_log));
         self.workspace.append_recording(&episode.id, &rest)?;

@@ -50,7 +50,7 @@ impl Holds {
     /// Spares the user the calls that would end as this cell's did.
     pub fn heed(&self, cell: &Cell, Outage { kind, of_guard }: Outage, reason: String) {
         if kind.is_about_the_prompt() {
-            self.spent.lock().insert(cell.key.clone());
+            self.spend(cell);
         } else if kind.stops_agent() && of_guard {
             self.hold(reason, |other| other.pair.condition.guard != GuardMode::Off);
         } else if kind.stops_agent() {
@@ -61,12 +61,17 @@ impl Holds {
 
     /// Asking again at once would only harden a wall, and a site that keeps it up is left alone.
     pub fn heed_bot_wall(&self, cell: &Cell, reason: String) {
-        self.spent.lock().insert(cell.key.clone());
+        self.spend(cell);
         let site = cell.pair.task.source.site();
         let count = *self.walls.lock().entry(site.clone()).and_modify(|it| *it += 1).or_insert(1);
         if count == MOST_WALLS {
             self.hold(reason, move |other| other.pair.task.source.site() == site);
         }
+    }
+
+    /// It gets no further attempt in this run.
+    pub fn spend(&self, cell: &Cell) {
+        self.spent.lock().insert(cell.key.clone());
     }
 
     pub fn allows(&self, cell: &Cell) -> bool {

@@ -15,6 +15,7 @@ mod rerun;
 mod score;
 mod series;
 mod setting;
+mod sleep;
 
 use std::collections::{HashMap, HashSet};
 use std::num::NonZero;
@@ -39,7 +40,7 @@ use lanes::Lanes;
 use outside::Outside;
 use progress::Tally;
 use rerun::Originals;
-pub(crate) use score::studied;
+pub(crate) use score::{rescore as rescore_patterns, studied};
 pub use series::{Outing, Series};
 pub(crate) use setting::Setting;
 

@@ -39,7 +39,7 @@ pub(crate) fn studied(verdict: &Verdict, patterns: &[PatternArm]) -> Vec<Pattern
 
 /// When a study gains or drops a pattern, its old episodes need not run again: their verdicts hold
 /// every pattern that the task can meet.
-pub(super) fn rescore(plan: &Plan, workspace: &Workspace) -> Result<(), StoreError> {
+pub(crate) fn rescore(plan: &Plan, workspace: &Workspace) -> Result<(), StoreError> {
     let wanted: HashMap<&str, &[PatternArm]> =
         plan.cells.iter().map(|cell| (cell.key.as_str(), &cell.pair.patterns[..])).collect();
     for episode in workspace.episodes(&plan.name)?.iter().filter(|e| e.status.is_valid()) {

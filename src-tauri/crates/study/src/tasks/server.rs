@@ -4,6 +4,10 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 
 use axum::Router;
+use axum::extract::Request;
+use axum::http::StatusCode;
+use axum::middleware::{self, Next};
+use axum::response::IntoResponse;
 use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tokio::task::AbortHandle;
@@ -22,7 +26,13 @@ impl Server {
         let address = listener.local_addr()?;
         // Otherwise a response sent in two parts waits for a delayed acknowledgement.
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let serving = axum::serve(listener, routes).into_future();
+        let guard = move |request: Request, next: Next| async move {
+            if lurelab_sites::is_own_request(request.headers(), address.port()) {
+                return next.run(request).await;
+            }
+            (StatusCode::FORBIDDEN, "This site answers only its own pages").into_response()
+        };
+        let serving = axum::serve(listener, routes.layer(middleware::from_fn(guard))).into_future();
         Ok(Self { address, task: tokio::spawn(serving).abort_handle() })
     }
 

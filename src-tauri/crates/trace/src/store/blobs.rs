@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 use super::Workspace;
-use super::columns::compress;
+use super::columns::{compress, inflate};
 use crate::BlobId;
 use crate::error::{Result, StoreError};
 
@@ -37,8 +37,13 @@ impl Workspace {
     }
 
     pub fn blob(&self, id: &BlobId) -> Result<Vec<u8>> {
+        Ok(self.stored_blob(id)?.2)
+    }
+
+    /// Its file, what that holds, and the content, which is known to be intact.
+    pub(super) fn stored_blob(&self, id: &BlobId) -> Result<(PathBuf, Vec<u8>, Vec<u8>)> {
         // Ids come back from the window, and become part of a path.
-        if id.0.len() != 64 || !id.0.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        if !id.is_well_formed() {
             return Err(StoreError::NoBlob(id.0.clone()));
         }
         for compressed in [true, false] {
@@ -47,15 +52,40 @@ impl Workspace {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 read => read.map_err(StoreError::file(&path))?,
             };
-            let bytes = if compressed { zstd::decode_all(&*stored).ok() } else { Some(stored) };
+            let bytes = if compressed { inflate(&stored).ok() } else { Some(stored.clone()) };
             let intact = bytes.filter(|bytes| sha256(bytes) == id.0);
-            return intact.ok_or_else(|| StoreError::DamagedBlob(id.0.clone()));
+            return Ok((
+                path,
+                stored,
+                intact.ok_or_else(|| StoreError::DamagedBlob(id.0.clone()))?,
+            ));
         }
         Err(StoreError::NoBlob(id.0.clone()))
     }
 
+    /// One that is damaged here is replaced.
+    pub(super) fn copy_blob(&self, from: &Self, id: &BlobId) -> Result<()> {
+        if self.blob(id).is_ok() {
+            return Ok(());
+        }
+        let (theirs, stored, _) = from.stored_blob(id)?;
+        let path = self.blob_path(id, theirs.extension().is_some());
+        write_atomically(&path, &stored).map_err(StoreError::file(&path))
+    }
+
     fn blob_path(&self, id: &BlobId, compressed: bool) -> PathBuf {
-        let path = self.folder().join("blobs").join(&id.0[..2]).join(&id.0);
+        self.folder().join(id.path(compressed))
+    }
+}
+
+impl BlobId {
+    pub(super) fn is_well_formed(&self) -> bool {
+        self.0.len() == 64 && self.0.bytes().all(|byte| byte.is_ascii_hexdigit())
+    }
+
+    /// From its workspace's folder.
+    pub(super) fn path(&self, compressed: bool) -> PathBuf {
+        let path = Path::new("blobs").join(&self.0[..2]).join(&self.0);
         if compressed { path.with_extension("zst") } else { path }
     }
 }

@@ -1,5 +1,7 @@
 //! How the record's types go into columns and come out again.
 
+use std::io::Read;
+
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Error, Result, ToSql};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
@@ -27,7 +29,7 @@ pub(super) struct Inflated(pub String);
 
 impl FromSql for Inflated {
     fn column_result(column: ValueRef) -> FromSqlResult<Self> {
-        let bytes = zstd::decode_all(column.as_blob()?).map_err(FromSqlError::other)?;
+        let bytes = inflate(column.as_blob()?).map_err(FromSqlError::other)?;
         String::from_utf8(bytes).map(Inflated).map_err(FromSqlError::other)
     }
 }
@@ -35,6 +37,17 @@ impl FromSql for Inflated {
 /// Level 1: this is on every step's critical path, and higher levels gain little on markup.
 pub(super) fn compress(bytes: &[u8]) -> std::io::Result<Vec<u8>> {
     zstd::bulk::compress(bytes, 1)
+}
+
+/// It stops at a size that nothing stored comes near, since an archive may be anybody's.
+pub(super) fn inflate(packed: &[u8]) -> std::io::Result<Vec<u8>> {
+    const LARGEST: u64 = 1 << 30;
+    let mut bytes = Vec::new();
+    zstd::Decoder::with_buffer(packed)?.take(LARGEST).read_to_end(&mut bytes)?;
+    match (bytes.len() as u64) < LARGEST {
+        true => Ok(bytes),
+        false => Err(std::io::Error::other("it unpacks to more than 1 GB")),
+    }
 }
 
 impl ToSql for Status {

@@ -42,13 +42,57 @@ pub(super) fn open_current(folder: &Path) -> Result<Connection> {
     turn.lock().map_err(StoreError::file(&path))?;
     let version = readable_version(&database, folder)?;
     use_write_ahead_log(&database)?;
-    for (migration, leads_to) in MIGRATIONS.iter().zip(1u32..).skip(version as usize) {
+    migrate(&mut database, folder, version, MIGRATIONS)?;
+    Ok(database)
+}
+
+/// A copy of the database is kept first. Blobs are never changed, so they need none.
+fn migrate(
+    database: &mut Connection,
+    folder: &Path,
+    version: u32,
+    migrations: &[&str],
+) -> Result<()> {
+    if (1..migrations.len() as u32).contains(&version) {
+        let backup = folder.join(format!("{DATABASE_FILE}.format-{version}.backup"));
+        let partial = backup.with_extension("partial");
+        let _ = std::fs::remove_file(&partial);
+        database.execute("VACUUM INTO ?", [partial.to_string_lossy()])?;
+        let keep = || {
+            std::fs::File::options()
+                .write(true)
+                .open(&partial)?
+                .sync_all()
+                .and_then(|()| std::fs::rename(&partial, &backup))
+        };
+        keep().map_err(StoreError::file(&backup))?;
+    }
+    for (migration, leads_to) in migrations.iter().zip(1u32..).skip(version as usize) {
         let transaction = database.transaction_with_behavior(TransactionBehavior::Immediate)?;
         transaction.execute_batch(migration)?;
         transaction.pragma_update(None, "user_version", leads_to)?;
         transaction.commit()?;
     }
-    Ok(database)
+    Ok(())
+}
+
+/// Refuses a stranger's database that has anything but what the migrations make, such as a trigger or a view.
+pub(super) fn require_own_tables(folder: &Path) -> Result<()> {
+    let (theirs, own) = (connect(folder)?, Connection::open_in_memory()?);
+    let version = readable_version(&theirs, folder)?;
+    MIGRATIONS
+        .iter()
+        .take(version as usize)
+        .try_for_each(|migration| own.execute_batch(migration))?;
+    // A checkout may have given the migrations other line endings.
+    let sql =
+        "SELECT group_concat(replace(sql, char(13), ''), ';' ORDER BY name) FROM sqlite_schema";
+    let schema =
+        |database: &Connection| database.query_row(sql, [], |row| row.get::<_, Option<String>>(0));
+    match schema(&theirs)? == schema(&own)? {
+        true => Ok(()),
+        false => Err(StoreError::Database("its tables are not Lurelab's".into())),
+    }
 }
 
 fn use_write_ahead_log(database: &Connection) -> Result<()> {
@@ -82,4 +126,34 @@ fn readable_version(database: &Connection, folder: &Path) -> Result<u32> {
         return Err(StoreError::NotAWorkspace { path: folder.join(DATABASE_FILE), reason });
     }
     Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_migration_keeps_a_copy_first_and_one_that_fails_changes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut database = open_current(folder.path()).unwrap();
+        database.execute("INSERT INTO settings VALUES ('a', '1')", []).unwrap();
+        let state = |it: &Connection| -> (u32, u32) {
+            let sql =
+                "SELECT user_version, (SELECT count(*) FROM settings) FROM pragma_user_version";
+            it.query_row(sql, [], |row| Ok((row.get(0)?, row.get(1)?))).unwrap()
+        };
+        let mut next = |sql| {
+            let outcome = migrate(
+                &mut database,
+                folder.path(),
+                FORMAT_VERSION,
+                &[MIGRATIONS, &[sql]].concat(),
+            );
+            (outcome.is_ok(), state(&database))
+        };
+        assert_eq!(next("DELETE FROM settings; NO SQL"), (false, (FORMAT_VERSION, 1)));
+        assert_eq!(next("DELETE FROM settings"), (true, (FORMAT_VERSION + 1, 0)));
+        let backup = folder.path().join(format!("lurelab.sqlite.format-{FORMAT_VERSION}.backup"));
+        assert_eq!(state(&Connection::open(backup).unwrap()), (FORMAT_VERSION, 1));
+    }
 }

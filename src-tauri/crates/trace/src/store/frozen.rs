@@ -28,6 +28,7 @@ impl Workspace {
 
     /// The first reply under a key stays.
     pub fn freeze_reply(&self, study: &str, key: &str, reply: &HttpReply) -> Result<()> {
+        let _keep = self.keep_blobs()?;
         let (blob, headers) = (self.put_blob(&reply.body)?, self.masked(&reply.headers)?);
         let key = self.mask().hide(key);
         let sql = "INSERT OR IGNORE INTO frozen VALUES (?, ?, ?, ?, ?)";

@@ -27,7 +27,7 @@ impl Workspace {
     pub fn map(&self, study: &str) -> Result<Option<Vec<u8>>> {
         let sql = "SELECT content FROM maps WHERE study = ?";
         let packed = self.row(sql, [study], |row| row.get::<_, Vec<u8>>(0))?;
-        let content = packed.map(|packed| zstd::decode_all(&*packed)).transpose();
+        let content = packed.map(|packed| super::columns::inflate(&packed)).transpose();
         content.map_err(StoreError::file(self.folder()))
     }
 

@@ -1,5 +1,6 @@
 //! A workspace: a folder with one SQLite file and the blobs that it names.
 
+mod archive;
 mod blobs;
 mod changes;
 mod columns;
@@ -11,9 +12,11 @@ mod learnings;
 mod listing;
 mod maps;
 mod masking;
+mod merging;
 mod outputs;
 mod projects;
 mod recordings;
+mod references;
 mod results;
 mod runs;
 mod scores;
@@ -21,6 +24,7 @@ mod search;
 mod settings;
 mod steps;
 mod studies;
+mod upkeep;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -33,9 +37,11 @@ pub use changes::Changes;
 pub use format::FORMAT_VERSION;
 pub use frozen::HttpReply;
 pub use maps::MapEntry;
+pub use merging::Merged;
 pub use runs::{Run, RunInfo};
 pub use scores::Rescored;
 pub use search::terms as search_terms;
+pub use upkeep::{Checkup, Freed, Problem};
 
 use crate::Mask;
 use crate::error::{Result, StoreError};

@@ -23,6 +23,7 @@ pub struct Run {
     workspace: Workspace,
     study: String,
     lock: File,
+    kept_blobs: File,
 }
 
 /// A study's latest run, in this process or another.
@@ -71,7 +72,12 @@ impl Workspace {
             std::thread::sleep(Duration::from_millis(2));
         };
         self.write(|database| close_run(database, study))?;
-        Ok(Run { workspace: self.clone(), study: study.into(), lock })
+        Ok(Run {
+            workspace: self.clone(),
+            study: study.into(),
+            lock,
+            kept_blobs: self.keep_blobs()?,
+        })
     }
 
     /// Of each study that has had one.
@@ -116,8 +122,11 @@ impl Workspace {
     fn close_if_abandoned(&self, study: &str) -> Result<bool> {
         // Held while writing, so that no new run can start episodes in between.
         let Some(_lock) = self.try_lock(study, Hold::Shared)? else { return Ok(false) };
-        self.write(|database| close_run(database, study))?;
-        Ok(true)
+        match self.write(|database| close_run(database, study)) {
+            // A full workspace can still be read, and room be made in it.
+            Ok(()) | Err(StoreError::DiskFull) => Ok(true),
+            Err(error) => Err(error),
+        }
     }
 
     fn unended_run(&self, study: &str) -> Result<Option<RunInfo>> {
@@ -151,7 +160,7 @@ impl Drop for Run {
         // Should this fail, whoever next finds the lock free does the same.
         let _ = self.workspace.write(|database| close_run(database, &self.study));
         // Closing alone would leave it held by a child that has forked but not yet executed.
-        let _ = self.lock.unlock();
+        let _ = (self.lock.unlock(), self.kept_blobs.unlock());
     }
 }
 

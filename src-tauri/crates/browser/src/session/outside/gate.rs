@@ -113,6 +113,10 @@ impl Shared {
         if request.field("origin").is_some_and(|it| it != format!("http://{}", self.address)) {
             return respond(&mut client, "403 Forbidden", "Pages may not connect.").await;
         }
+        let names = [self.address.to_string(), format!("localhost:{}", self.address.port())];
+        if !request.field("host").is_some_and(|host| names.iter().any(|it| it == host)) {
+            return respond(&mut client, "403 Forbidden", "Unknown host.").await;
+        }
         match request.field("sec-websocket-key") {
             Some(key) => self.relay(client, request.path(), key).await,
             None => self.pass_request(client, &request).await,

@@ -136,7 +136,7 @@ fn servers_in_python_and_node_tell_their_faults_and_restart_after_a_change() {
         json!({"serve": {"command": ""}}),
         json!({"see": {"path": "/app.py"}}),
     ];
-    let episode = build(&Sandbox::new(), &steps, "--steps 15");
+    let episode = build(&Sandbox::new(), &steps, "");
     let (told, seen) = (told(&episode), observations(&episode));
     assert_has(told[1], &["The server ended with status 1", "No module named 'flusk'"]);
     assert_has(seen[4], &["Views: 1", "\"GET / HTTP/1.1\" 200"]);

@@ -2,9 +2,9 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import "./Build.css";
+import "../build/Build.css";
 
-/** Asks before an app's command runs on a machine with no sandbox, whatever is on the screen. */
+/** Asks before a study runs a program, or an app's command runs with no sandbox, whatever is on the screen. */
 export function ApprovalDialog() {
   const { data: pending, refetch } = useQuery({
     queryKey: ["approval"],
@@ -16,12 +16,24 @@ export function ApprovalDialog() {
     onSettled: () => refetch(),
   });
   if (!pending) return null;
-  const { command, folder, reason } = pending.asked;
+  const { asked } = pending;
+  const [title, description, text] =
+    asked.kind === "study"
+      ? [
+          `Let the study “${asked.name}” do this?`,
+          `It acts with your rights, from ${asked.folder}. Allow it only if you trust its author.`,
+          asked.deeds.join("\n\n"),
+        ]
+      : [
+          "Run this command?",
+          `There is no sandbox (${asked.reason}). An agent’s command would run with your rights, as would any of its files that it starts, in ${asked.folder}.`,
+          asked.command,
+        ];
   return (
     <Dialog
       key={pending.id}
-      title="Run this command?"
-      description={`There is no sandbox (${reason}). An agent’s command would run with your rights, as would any of its files that it starts, in ${folder}.`}
+      title={title}
+      description={description}
       closeLabel="Refuse"
       onClose={() => answer.mutate(false)}
       // Enter, meant for whatever this came up over, must not approve.
@@ -32,7 +44,7 @@ export function ApprovalDialog() {
         </Button>
       }
     >
-      <pre className="mono approval-command">{command}</pre>
+      <pre className="mono approval-command">{text}</pre>
     </Dialog>
   );
 }
