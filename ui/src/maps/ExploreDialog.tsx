@@ -9,7 +9,7 @@ import { Field, LabelledCheckbox, Select, TextInput } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { ErrorNotice, Spinner } from "../components/States";
 import { fileName } from "../lib/format";
-import { useLogins } from "../secrets/useLogins";
+import { SavedLoginField } from "../secrets/SavedLoginField";
 import { ModelFields, SiteFields } from "./BriefFields";
 import { useRefreshMaps } from "./queries";
 
@@ -38,7 +38,7 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
   const [actions, setActions] = useState<number | null>(resumed ? null : 300);
   const [login, setLogin] = useState({ user: "", password: "" });
   const [restore, setRestore] = useState<string | null>(null);
-  const [logins, refresh] = [useLogins().data ?? [], useRefreshMaps()];
+  const refresh = useRefreshMaps();
   const credentials = login.user || login.password ? login : null;
   const start = useMutation({
     mutationFn: async () => {
@@ -129,15 +129,11 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
             <TextInput placeholder="From the site" value={name} onChange={setName} />
           </Field>
         )}
-        {!resumed && logins.length > 0 && (
-          <Field label="Saved login">
-            <Select
-              label="Saved login"
-              value={brief.saved_login ?? ""}
-              options={[["", "None"], ...logins.map((it) => [it.name, it.name] as const)]}
-              onChange={(login) => change({ saved_login: login || null })}
-            />
-          </Field>
+        {!resumed && (
+          <SavedLoginField
+            value={brief.saved_login}
+            onChange={(saved_login) => change({ saved_login })}
+          />
         )}
         <div className="row explore-wide">
           <LabelledCheckbox

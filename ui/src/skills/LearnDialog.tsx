@@ -3,12 +3,12 @@ import { showStudy } from "../app/route";
 import type { Learning, LearningBrief } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, LabelledCheckbox, Select, TextInput } from "../components/Form";
+import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { ErrorNotice, Spinner } from "../components/States";
 import { SiteFields } from "../maps/BriefFields";
 import "../maps/Maps.css";
-import { useLogins } from "../secrets/useLogins";
+import { SavedLoginField } from "../secrets/SavedLoginField";
 import { useGallery } from "../sites/queries";
 import { AgentPicker } from "./AgentPicker";
 import { useSkillDefaults, useWork } from "./queries";
@@ -24,7 +24,7 @@ export function LearnDialog({ folder, earlier, onClose }: LearnDialogProps) {
   const usual = useSkillDefaults().brief;
   const [changed, setChanged] = useState<Partial<LearningBrief>>(earlier?.brief ?? {});
   const [iterations, setIterations] = useState(earlier?.asked ?? 10);
-  const [logins, sites] = [useLogins().data ?? [], useGallery().data ?? []];
+  const sites = useGallery().data ?? [];
   const work = useWork(folder, (study) => {
     onClose();
     showStudy(study, "live");
@@ -126,15 +126,11 @@ export function LearnDialog({ folder, earlier, onClose }: LearnDialogProps) {
           empty={{ means: "No limit", onEmpty: () => change({ dollars: null }) }}
           onChange={(dollars) => change({ dollars })}
         />
-        {!isArena && logins.length > 0 && (
-          <Field label="Saved login">
-            <Select
-              label="Saved login"
-              value={brief.saved_login ?? ""}
-              options={[["", "None"], ...logins.map((it) => [it.name, it.name] as const)]}
-              onChange={(login) => change({ saved_login: login || null })}
-            />
-          </Field>
+        {!isArena && (
+          <SavedLoginField
+            value={brief.saved_login}
+            onChange={(saved_login) => change({ saved_login })}
+          />
         )}
         {isModel && (
           <div className="row explore-wide explore-risks">

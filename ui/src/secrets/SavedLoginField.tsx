@@ -1,0 +1,23 @@
+import { Field, Select } from "../components/Form";
+import { useLogins } from "./useLogins";
+
+interface Props {
+  value: string | null | undefined;
+  onChange: (login: string | null) => void;
+}
+
+/** Shows nothing while no login is saved. */
+export function SavedLoginField({ value, onChange }: Props) {
+  const logins = useLogins().data ?? [];
+  if (logins.length === 0) return null;
+  return (
+    <Field label="Saved login">
+      <Select
+        label="Saved login"
+        value={value ?? ""}
+        options={[["", "None"], ...logins.map((it) => [it.name, it.name] as const)]}
+        onChange={(login) => onChange(login || null)}
+      />
+    </Field>
+  );
+}
