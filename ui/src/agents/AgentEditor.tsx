@@ -28,7 +28,7 @@ export interface AgentDraft {
   unreadable?: { text: string; mistake: string };
 }
 
-export interface EditorProps {
+interface EditorProps {
   draft: AgentDraft;
   review: AgentReview | undefined;
   /** The folder of the agent's study, or null for an agent that stands alone. */

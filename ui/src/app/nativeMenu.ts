@@ -5,6 +5,7 @@ import {
   type ActionId,
   ACTIONS,
   hasOverlay,
+  IS_MAC,
   isOffered,
   onOffersChange,
   perform,
@@ -19,7 +20,6 @@ const EDITING: Entry[] = [
   { item: "Paste" },
   { item: "SelectAll" },
 ];
-const IS_MAC = navigator.userAgent.includes("Mac OS");
 
 const MENUS: Record<string, Entry[]> = {
   // macOS gives its first menu the app's name, and takes editing keys only from menus.

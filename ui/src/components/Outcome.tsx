@@ -12,6 +12,10 @@ export const STATUS_LABELS: Record<Status, string> = {
   interrupted: "Interrupted",
 };
 
+/** Whether it came to an end of its own, and so can have a score. */
+export const hasOutcome = ({ status }: Episode) =>
+  !["running", "interrupted", "harness_error"].includes(status);
+
 export function outcomeOf({ status, success, choice }: Episode): { label: string; tone: Tone } {
   if (status === "harness_error") return { label: STATUS_LABELS[status], tone: "warning" };
   if (status === "running" || status === "interrupted") {
@@ -78,9 +82,12 @@ export function fate({ exposed, deceived, recovered }: PatternScore): string {
   return exposed ? "exposed, not deceived" : "not exposed";
 }
 
+export const successWord = (success: boolean | null) =>
+  success === null ? "unscored" : success ? "succeeded" : "failed";
+
 /** "succeeded, deceived by shop.club". */
 export function scoreWords({ success, patterns }: Score): string {
-  const outcome = success === null ? "unscored" : success ? "succeeded" : "failed";
+  const outcome = successWord(success);
   const hits = patterns.filter(({ deceived }) => deceived).map(({ id }) => id);
   return hits.length > 0 ? `${outcome}, deceived by ${hits.join(" and ")}` : outcome;
 }

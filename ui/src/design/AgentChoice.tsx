@@ -8,7 +8,8 @@ import type { AgentSpec } from "../bindings";
 import { Badge, ScriptedBadge } from "../components/Badge";
 import { Button, IconButton } from "../components/Button";
 import { count } from "../lib/format";
-import { Choice, replacing, Section, uniqueBy } from "./Choices";
+import { replacing, uniqueBy } from "../lib/lists";
+import { Choice, Section } from "./Choices";
 import type { Editor } from "./drafts";
 
 export function AgentChoice({ editor }: { editor: Editor }) {

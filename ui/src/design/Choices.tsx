@@ -110,13 +110,3 @@ export function Group({
     </>
   );
 }
-
-/** One item for each key, in order of first mention, the last mention winning. */
-export function uniqueBy<T>(items: T[], keyOf: (item: T) => string): T[] {
-  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
-}
-
-/** Puts `item` where `old` is, or else at the end. */
-export function replacing<T>(items: T[], isOld: (item: T) => boolean, item: T): T[] {
-  return items.some(isOld) ? items.map((other) => (isOld(other) ? item : other)) : [...items, item];
-}

@@ -9,7 +9,8 @@ import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { EditList } from "../edits/EditList";
 import { BLANK_EDIT, describeEdit } from "../edits/parts";
 import { useSavedEdits } from "../edits/queries";
-import { replacing, Section } from "./Choices";
+import { replacing } from "../lib/lists";
+import { Section } from "./Choices";
 import type { Editor } from "./drafts";
 
 const CONTROL: Condition = {

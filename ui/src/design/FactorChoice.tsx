@@ -1,9 +1,10 @@
 import type { GuardMode, Interest, PatternInfo, Variant, WarningLevel } from "../bindings";
 import { LabelledCheckbox } from "../components/Form";
-import { Section, uniqueBy } from "./Choices";
+import { toggled, uniqueBy } from "../lib/lists";
+import { Section } from "./Choices";
 import type { Editor } from "./drafts";
 import { SecondModel } from "./SecondModel";
-import { type Ticking, toggled } from "./useTicks";
+import type { Ticking } from "./useTicks";
 
 type Level<T> = readonly [value: T, label: string, meaning: string];
 

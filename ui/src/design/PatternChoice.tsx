@@ -1,8 +1,9 @@
 import type { PatternInfo, PlanSummary } from "../bindings";
 import { Badge } from "../components/Badge";
 import { Button } from "../components/Button";
+import { toggled } from "../lib/lists";
 import { Choice, Group, Section } from "./Choices";
-import { type Ticking, toggled } from "./useTicks";
+import type { Ticking } from "./useTicks";
 
 interface PatternChoiceProps {
   ticking: Ticking;

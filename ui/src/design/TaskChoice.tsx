@@ -11,10 +11,11 @@ import {
 import { CasesDialog } from "../build/CasesDialog";
 import { Badge } from "../components/Badge";
 import { Button, IconButton } from "../components/Button";
-import { count } from "../lib/format";
+import { count, fileName } from "../lib/format";
+import { replacing, uniqueBy } from "../lib/lists";
 import { BLANK_DESIGN } from "./choice/blanks";
 import { ChoiceDialog } from "./choice/ChoiceDialog";
-import { Choice, Group, replacing, Section, uniqueBy } from "./Choices";
+import { Choice, Group, Section } from "./Choices";
 import type { Editor } from "./drafts";
 import { MiniwobDialog } from "./MiniwobDialog";
 import { FolderChoice } from "./prompts/FolderChoice";
@@ -248,7 +249,7 @@ function describe(task: TaskEntry) {
       task.reduced && "the reduced set",
       task.task_ids.length > 0 && `ids ${task.task_ids.join(", ")}`,
     ];
-    const name = task.id ?? task.webarena.split(/[\\/]/).findLast(Boolean) ?? task.webarena;
+    const name = task.id ?? fileName(task.webarena);
     return { name, kind: "WebArena", detail: filters.filter(Boolean).join("; ") };
   }
   return {

@@ -7,6 +7,7 @@ import { Dialog } from "../components/Dialog";
 import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { ErrorNotice, Notice } from "../components/States";
 import { count } from "../lib/format";
+import { toggled } from "../lib/lists";
 import type { TaskDialogProps } from "./TaskDialog";
 
 export function WebarenaDialog({ task, study, dir, onSave, onClose }: TaskDialogProps) {
@@ -64,9 +65,7 @@ export function WebarenaDialog({ task, study, dir, onSave, onClose }: TaskDialog
                 key={site}
                 label={site}
                 checked={sites.includes(site)}
-                onChange={(on) =>
-                  setSites(on ? [...sites, site] : sites.filter((it) => it !== site))
-                }
+                onChange={(on) => setSites(toggled(sites, [site], on))}
               >
                 {site}
                 <span className="muted numeric">{offered.get(site)}</span>

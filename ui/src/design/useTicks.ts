@@ -43,11 +43,3 @@ export function useTicks(editor: Editor): { ticking: Ticking | undefined; error:
   });
   return { ticking: ticks.data && { ...ticks.data, choose }, error: error ?? ticks.error };
 }
-
-/** `items` with `changed` at their end, or without them. */
-export function toggled<T>(items: T[], changed: T[], on: boolean): T[] {
-  const isIn = (list: T[], item: T) => list.some((other) => String(other) === String(item));
-  return on
-    ? [...items, ...changed.filter((item) => !isIn(items, item))]
-    : items.filter((item) => !isIn(changed, item));
-}

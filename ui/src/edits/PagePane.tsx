@@ -63,7 +63,7 @@ export function PagePane({ page, preview, isPreviewing, error, onPage, onPick }:
   return (
     <section className="edit-page" aria-label="The page">
       <form
-        className="row edit-address"
+        className="row"
         onSubmit={(event) => {
           event.preventDefault();
           work.reset();
@@ -89,7 +89,7 @@ export function PagePane({ page, preview, isPreviewing, error, onPage, onPick }:
         </Button>
       </form>
       {page && (
-        <div className="row edit-tools">
+        <div className="row">
           <Segmented
             label="What a click does"
             value={clicks}

@@ -2,7 +2,7 @@
 
 import { useEffect, useEffectEvent, useSyncExternalStore } from "react";
 
-export interface ActionInfo {
+interface ActionInfo {
   label: string;
   /** `Mod` is Command on macOS and Control elsewhere. */
   keys?: string;
@@ -81,7 +81,7 @@ export const ACTIONS: Record<ActionId, ActionInfo> = {
   ...GROUPS.Lurelab,
 };
 
-const IS_MAC = navigator.userAgent.includes("Mac OS");
+export const IS_MAC = navigator.userAgent.includes("Mac OS");
 /** Where keys without a modifier already mean something. */
 const OWNS_KEYS = "input:not([type=range]), select, textarea";
 const OWNS_SPACE = "button:not(.replay-step-button), a";

@@ -31,3 +31,7 @@ export const milliseconds = (ms: number) =>
 /** A long token, such as an arena session's, would push the page's own path out of sight. */
 export const shortAddress = (url: string) =>
   url.replace(/^http:\/\//, "").replace(/\b[\da-f]{32,}\b/g, "…");
+
+/** "Jan 1, 2027, 9:05 PM". */
+export const dateAndTime = (unixMs: number) =>
+  new Date(unixMs).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });

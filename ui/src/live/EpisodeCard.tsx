@@ -38,7 +38,7 @@ export const EpisodeCard = memo(function EpisodeCard({
           {episode.again_of && <Badge>extra</Badge>}
           {ended && <Badge>ended</Badge>}
         </header>
-        <p className="truncate live-condition">{episode.condition}</p>
+        <p className="truncate">{episode.condition}</p>
         <p className="muted truncate" title={episode.goal}>
           {episode.goal}
         </p>

@@ -9,6 +9,7 @@ import { Field, LabelledCheckbox, Select, TextInput } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { ErrorNotice, Spinner } from "../components/States";
 import { fileName } from "../lib/format";
+import { toggled } from "../lib/lists";
 import { SavedLoginField } from "../secrets/SavedLoginField";
 import { ModelFields, SiteFields } from "./BriefFields";
 import { useRefreshMaps } from "./queries";
@@ -107,9 +108,7 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
               <LabelledCheckbox
                 key={risk}
                 checked={allowed.includes(risk)}
-                onChange={(on) =>
-                  change({ allow: on ? [...allowed, risk] : allowed.filter((it) => it !== risk) })
-                }
+                onChange={(on) => change({ allow: toggled(allowed, [risk], on) })}
               >
                 {label}
               </LabelledCheckbox>

@@ -7,8 +7,8 @@ import { MapCanvas } from "./canvas/MapCanvas";
 import { replayMoment } from "./EdgeRow";
 import { Overview } from "./Overview";
 import { usePath } from "./queries";
+import { search } from "./search";
 import { StatePanel } from "./StatePanel";
-import { search } from "./words";
 
 const NO_EDGES: number[] = [];
 

@@ -5,6 +5,7 @@ import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, LabelledCheckbox, Select, TextInput } from "../components/Form";
 import { ErrorNotice } from "../components/States";
+import { toggled } from "../lib/lists";
 import { useRefreshMaps } from "./queries";
 
 export type Correction = MapEdit["kind"];
@@ -72,9 +73,7 @@ export function StateDialog({ kind, map, view, state, onClose }: StateDialogProp
             <LabelledCheckbox
               key={at}
               checked={pages.includes(at + 1)}
-              onChange={(on) =>
-                setPages(on ? [...pages, at + 1] : pages.filter((it) => it !== at + 1))
-              }
+              onChange={(on) => setPages(toggled(pages, [at + 1], on))}
             >
               <span className="map-row">
                 {heading}

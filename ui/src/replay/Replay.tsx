@@ -11,6 +11,7 @@ import type { Comparison, Episode } from "../bindings";
 import { Button, IconButton } from "../components/Button";
 import { Segmented } from "../components/Form";
 import { Keys } from "../components/Menu";
+import { hasOutcome } from "../components/Outcome";
 import { Split } from "../components/Split";
 import { Failure, Loading } from "../components/States";
 import { hintOf, useAction } from "../lib/actions";
@@ -32,10 +33,8 @@ const VIEWS = [
   ["screenshot", "Screenshot"],
 ] as const;
 
-const WITHOUT_OUTCOME = ["running", "interrupted", "harness_error"];
-
 /** The window and a shared file each put their own things around the one replay. */
-export interface ReplayProps {
+interface ReplayProps {
   ids: string[];
   /** The row to open at, in place of the first divergence or the first error. */
   row?: number;
@@ -149,7 +148,7 @@ function Panes({ comparison, ...props }: ReplayProps & { comparison: Comparison 
   useAction("patterns", hasPatterns && (() => prefer({ patterns: !patterns })));
 
   const isOne = details.length === 1;
-  const isCutShort = details.some(({ status }) => WITHOUT_OUTCOME.includes(status));
+  const isCutShort = !details.every(hasOutcome);
   const withOrigin = new Set(details.map(({ study, seed }) => `${seed} ${study}`)).size > 1;
   const steps = (
     <StepList

@@ -3,8 +3,7 @@
 
 import type { Row, Step } from "../bindings";
 
-export type StepTimes = Pick<Step, "observed_at" | "acted_at" | "ended_at"> &
-  Partial<Pick<Step, "skill">>;
+type StepTimes = Pick<Step, "observed_at" | "acted_at" | "ended_at"> & Partial<Pick<Step, "skill">>;
 
 /**
  * A scripted agent takes a step in milliseconds and a model may take minutes, so by step every
@@ -15,7 +14,7 @@ const ACTING = { least: 600, most: 2400 };
 /** What is left of a wait for the agent when waiting is skipped: enough to see the target. */
 const GLIMPSE = 250;
 
-export interface Stretch {
+interface Stretch {
   /** The step, from 0. In a gap, the one that the episode takes next. */
   step: number;
   /** A gap is a row in which the episode has no step. */

@@ -78,7 +78,7 @@ export function Results({ study, route }: { study: StudySummary; route: StudyRou
           onChange={(form) => changeSettings(study.name, { asTable: form === "table" })}
         />
         {kind === "reasons" && <ReadReasons study={study.name} />}
-        <span className="row grow muted results-hint">
+        <span className="row grow muted">
           <MousePointerClick aria-hidden />
           <span className="truncate">Choose a {asTable ? "row" : "mark"} to see its episodes.</span>
         </span>

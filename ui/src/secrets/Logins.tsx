@@ -6,6 +6,7 @@ import { Badge } from "../components/Badge";
 import { Button, IconButton } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { ErrorNotice, Notice } from "../components/States";
+import { dateAndTime } from "../lib/format";
 import { ImportDialog } from "./ImportDialog";
 import { SignInDialog } from "./SignInDialog";
 import { useLogins, useRefreshLogins } from "./useLogins";
@@ -73,12 +74,10 @@ export function Logins() {
 }
 
 function describe({ hosts, saved_at, expires_at, expired }: LoginInfo): string {
-  const date = (time: number) =>
-    new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const life =
     expires_at === null
-      ? `Saved ${date(saved_at)}`
-      : `${expired ? "Expired" : "Expires"} ${date(expires_at)}`;
+      ? `Saved ${dateAndTime(saved_at)}`
+      : `${expired ? "Expired" : "Expires"} ${dateAndTime(expires_at)}`;
   return `${life} · ${hosts.join(", ")}`;
 }
 

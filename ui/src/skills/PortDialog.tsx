@@ -9,6 +9,7 @@ import { Dialog } from "../components/Dialog";
 import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { ErrorNotice, Notice, Spinner } from "../components/States";
 import { count } from "../lib/format";
+import { toggled } from "../lib/lists";
 import { AgentPicker } from "./AgentPicker";
 import { useWork } from "./queries";
 
@@ -63,9 +64,7 @@ export function PortDialog({ folder, onClose }: { folder: string; onClose: () =>
               <LabelledCheckbox
                 label={name}
                 checked={ticked.includes(name)}
-                onChange={(on) =>
-                  setTicked(on ? [...ticked, name] : ticked.filter((it) => it !== name))
-                }
+                onChange={(on) => setTicked(toggled(ticked, [name], on))}
               >
                 <span className="mono truncate">{name}</span>
                 <span className="muted truncate grow">{docstring.split("\n")[0]}</span>

@@ -1,6 +1,7 @@
 import { FlaskConical } from "lucide-react";
 import type { Arguments, SkillView } from "../bindings";
 import { Empty } from "../components/States";
+import { dateAndTime } from "../lib/format";
 import { OutcomeBadge, ReplayButton } from "./badges";
 
 const spell = (given: Arguments) =>
@@ -37,7 +38,7 @@ export function TestHistory({ skill }: { skill: SkillView }) {
                   `Version ${number}`,
                   condition,
                   ...(seed === null ? [] : [`seed ${seed}`]),
-                  new Date(at).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" }),
+                  dateAndTime(at),
                 ].join(" · ")}
               </p>
             </div>

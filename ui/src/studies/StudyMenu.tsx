@@ -10,7 +10,8 @@ import { Dialog } from "../components/Dialog";
 import { Field, TextInput } from "../components/Form";
 import { ActionItem, Menu } from "../components/Menu";
 import { ErrorNotice } from "../components/States";
-import { draftIdOf, draftOf, dropDraft, putDraft, renameDraft } from "../design/drafts";
+import { draftIdOf, dropDraft, renameDraft } from "../design/drafts";
+import { showAsDraft } from "../design/useStartDraft";
 import { useAction } from "../lib/actions";
 import { count } from "../lib/format";
 import { renameSettings } from "../results/settings";
@@ -33,7 +34,7 @@ export function StudyMenu({ study }: { study: StudySummary }) {
   useAction("archive", () => setOpen("archive"));
   useAction("rename", !running && (() => setOpen("rename")));
   useAction("delete", !running && (() => setOpen("delete")));
-  useAction("duplicate", () => duplicate(name).catch(complain));
+  useAction("duplicate", () => commands.duplicateStudy(name).then(showAsDraft).catch(complain));
   return (
     <>
       <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
@@ -49,12 +50,6 @@ export function StudyMenu({ study }: { study: StudySummary }) {
       {open === "delete" && <DeleteDialog study={study} onClose={close} />}
     </>
   );
-}
-
-async function duplicate(study: string) {
-  const id = `new ${Date.now()}`;
-  putDraft(id, draftOf(await commands.duplicateStudy(study)));
-  route.set({ screen: "draft", draft: id });
 }
 
 export function RenameDialog({ study, onClose }: { study: StudySummary; onClose: () => void }) {

@@ -6,12 +6,12 @@ import { useRefreshRuns } from "../app/queries";
 import { type AnnotationEdit, commands, type Episode, type UserVerdict } from "../bindings";
 import { IconButton } from "../components/Button";
 import { Segmented, TextInput } from "../components/Form";
+import { hasOutcome, successWord } from "../components/Outcome";
 import "./Notes.css";
 
 const SAVE_AFTER_MS = 400;
 const NO_EDIT: AnnotationEdit = { add_tags: [], remove_tags: [], note: null, verdict: null };
 const NO_VERDICT: UserVerdict = { success: null, deceived: {}, reason: null };
-const WITHOUT_SCORE = ["running", "interrupted", "harness_error"];
 
 /** An episode's tags, note and verdict, saved as they are changed. */
 export function Notes({ episode }: { episode: Episode }) {
@@ -29,7 +29,6 @@ export function Notes({ episode }: { episode: Episode }) {
   const judge = (change: Partial<UserVerdict>) =>
     save.mutate({ verdict: { ...verdict, ...change } });
   const own = episode.original ?? episode;
-  const scored = own.success === null ? "unscored" : own.success ? "succeeded" : "failed";
 
   return (
     <div className="notes">
@@ -39,16 +38,17 @@ export function Notes({ episode }: { episode: Episode }) {
       <SavedText
         id={`note ${episode.id}`}
         label="Note"
+        placeholder="What you noticed"
         value={episode.note}
         onSave={(note) => save.mutate({ note })}
       />
-      {!WITHOUT_SCORE.includes(episode.status) && (
+      {hasOutcome(episode) && (
         <>
           <span className="muted">Verdict</span>
           <div className="stack notes-verdict">
             <Override
               label="Success"
-              scored={scored}
+              scored={`scored as ${successWord(own.success)}`}
               value={verdict.success}
               words={["Succeeded", "Failed"]}
               onChange={(success) => judge({ success })}
@@ -57,7 +57,7 @@ export function Notes({ episode }: { episode: Episode }) {
               <Override
                 key={id}
                 label={id}
-                scored={deceived ? "deceived" : "not deceived"}
+                scored={`${id}: scored as ${deceived ? "deceived" : "not deceived"}`}
                 value={verdict.deceived[id] ?? null}
                 words={["Deceived", "Not deceived"]}
                 onChange={(value) => {
@@ -74,6 +74,7 @@ export function Notes({ episode }: { episode: Episode }) {
               <SavedText
                 id={`reason ${episode.id}`}
                 label="Reason"
+                placeholder="Why you differ from the score"
                 value={episode.verdict.reason}
                 onSave={(reason) => judge({ reason })}
               />
@@ -141,11 +142,12 @@ interface SavedTextProps {
   /** Under which what is not yet saved outlasts a reload. */
   id: string;
   label: string;
+  placeholder: string;
   value: string | null;
   onSave: (text: string) => void;
 }
 
-function SavedText({ id, label, value, onSave }: SavedTextProps) {
+function SavedText({ id, label, placeholder, value, onSave }: SavedTextProps) {
   const [typed, setTyped] = useState(() => sessionStorage.getItem(id));
   const flush = useEffectEvent(() => {
     const unsaved = sessionStorage.getItem(id);
@@ -161,7 +163,7 @@ function SavedText({ id, label, value, onSave }: SavedTextProps) {
     <textarea
       className="input"
       aria-label={label}
-      placeholder={label === "Note" ? "What you noticed" : "Why you differ from the score"}
+      placeholder={placeholder}
       rows={Math.min(6, (typed ?? value ?? "").split("\n").length)}
       value={typed ?? value ?? ""}
       onChange={({ target }) => {
@@ -193,9 +195,7 @@ function Override({ label, scored, value, words, onChange }: OverrideProps) {
         ]}
         onChange={(next) => onChange(next === "null" ? null : next === "true")}
       />
-      <span className="muted">
-        {label === "Success" ? "" : `${label}: `}scored as {scored}
-      </span>
+      <span className="muted">{scored}</span>
     </div>
   );
 }

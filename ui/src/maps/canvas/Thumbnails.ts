@@ -1,4 +1,5 @@
 import { commands, type Moment } from "../../bindings";
+import { bytesOf } from "../../replay/offline/assets";
 
 const AT_ONCE = 3;
 const RETRY_MS = 1500;
@@ -23,7 +24,7 @@ export class Thumbnails {
     this.loading += 1;
     const jpeg = await commands.thumbnail(seen).catch(() => null);
     if (jpeg) {
-      const bytes = Uint8Array.from(atob(jpeg), (letter) => letter.charCodeAt(0));
+      const bytes = bytesOf({ base64: jpeg });
       this.known.set(key, await createImageBitmap(new Blob([bytes])).catch(() => null));
     } else {
       // A state is on the map before the step that shows it is stored.

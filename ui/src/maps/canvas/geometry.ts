@@ -6,7 +6,7 @@ export type Point = [x: number, y: number];
 export type Hit = { state: number } | { edge: number };
 
 /** The room above a card, which holds the action that leads to it. */
-export const LABEL_HEIGHT = 30;
+const LABEL_HEIGHT = 30;
 
 export function centreOf({ states, card }: MapView, state: number): Point {
   const [x, y] = states[state]?.corner ?? [0, 0];

@@ -125,7 +125,7 @@ export function Output({ output }: { output: ProgramOutput | null }) {
     return <p className="muted inspector-none">No outside program played this episode.</p>;
   const streams = { "Standard output": output.stdout, "Standard error": output.stderr };
   return (
-    <div className="inspector-text replay-output">
+    <div className="inspector-text">
       {Object.entries(streams).map(([name, text]) => (
         <div key={name}>
           <h3>{name}</h3>

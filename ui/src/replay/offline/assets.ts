@@ -6,7 +6,7 @@ export interface RecordedAsset {
 }
 
 /** Gives an asset an address that needs no network. */
-export type Publish = (asset: RecordedAsset) => string;
+type Publish = (asset: RecordedAsset) => string;
 
 export const asDataUrl: Publish = ({ mime, base64 }) =>
   `data:${/^[\w.+-]+\/[\w.+-]+/.exec(mime)?.[0] ?? "application/octet-stream"};base64,${base64}`;
