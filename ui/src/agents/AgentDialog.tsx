@@ -1,10 +1,11 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { type AgentSpec, commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { LabelledCheckbox } from "../components/Form";
 import { ErrorNotice } from "../components/States";
+import { readAgain } from "../lib/queries";
 import { type AgentDraft, AgentEditor } from "./AgentEditor";
 import { Part, TypedField } from "./fields";
 import { KINDS, named } from "./kinds";
@@ -29,7 +30,6 @@ export function AgentDialog(props: AgentDialogProps) {
   const [keep, setKeep] = useState(false);
   const { agent, unreadable } = draft;
   const review = useReview(agent, dir).data;
-  const queries = useQueryClient();
   const { name } = named(agent);
   const save = useMutation({
     mutationFn: async () => {
@@ -40,7 +40,7 @@ export function AgentDialog(props: AgentDialogProps) {
       if (mistake) throw new Error(mistake);
       if (keep && isKeepable(name)) {
         await commands.saveAgent(named(agent), "", null, dir);
-        await queries.invalidateQueries({ queryKey: ["agents"] });
+        await readAgain("agents");
       }
       onSave(named(agent));
     },

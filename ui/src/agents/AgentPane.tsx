@@ -1,4 +1,4 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Copy, Trash2, Zap } from "lucide-react";
 import { useState } from "react";
 import { commands, type ListedAgent } from "../bindings";
@@ -6,6 +6,7 @@ import { Badge, ScriptedBadge } from "../components/Badge";
 import { Button, IconButton } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { ErrorNotice, Notice } from "../components/States";
+import { readAgain } from "../lib/queries";
 import { AgentEditor } from "./AgentEditor";
 import { dropEdit, type Edit, putEdit } from "./edits";
 import { Part, TypedField } from "./fields";
@@ -32,9 +33,8 @@ export function AgentPane({ id, edit, saved, changed, taken, onAdd, onShow }: Ag
   const [dialog, setDialog] = useState<"delete" | "quick run">();
   // Counts discards, each of which starts the fields afresh.
   const [round, setRound] = useState(0);
-  const queries = useQueryClient();
   const settle = async (shown?: string) => {
-    await queries.invalidateQueries({ queryKey: ["agents"] });
+    await readAgain("agents");
     dropEdit(id);
     onShow(shown);
   };

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useState } from "react";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { showStudy } from "../app/route";
 import { type AgentSpec, commands } from "../bindings";
 import { Button } from "../components/Button";
@@ -25,12 +25,11 @@ export function QuickRun({ agent, onClose }: { agent?: string; onClose: () => vo
   // A preset may cost money, so none is chosen for the user.
   const chosen =
     offered.find(({ agent }) => agent.name === form.agent) ?? offered.find(({ file }) => file);
-  const refresh = useRefreshRuns();
   const run = useMutation({
     mutationFn: (agent: AgentSpec) => commands.quickRun(form.url.trim(), form.goal.trim(), agent),
     onSuccess: async (study) => {
       last.set(form);
-      await refresh();
+      await refreshRuns();
       onClose();
       showStudy(study, "live");
     },

@@ -1,6 +1,7 @@
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { commands, type StudySummary } from "../bindings";
+import { readAgain } from "../lib/queries";
 
 /** Polled, since another process may be running a study in the same workspace. */
 export function useStudies() {
@@ -31,14 +32,8 @@ export function useStudyData<T>(
   return { data: data?.value, error, refetch, isPlaceholderData };
 }
 
-/** For after anything is changed, so that the screens need not wait for the next poll. */
-export function useRefreshRuns(): () => Promise<unknown> {
-  const queries = useQueryClient();
-  return () =>
-    Promise.all(
-      ["studies", "live", "episode"].map((key) => queries.invalidateQueries({ queryKey: [key] })),
-    );
-}
+/** For after a study or an episode has been changed. */
+export const refreshRuns = () => readAgain("studies", "live", "episode");
 
 /** Not a map, the work on a library, or the building of an app. */
 export const isExperiment = (study: StudySummary) =>

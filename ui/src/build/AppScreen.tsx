@@ -11,7 +11,7 @@ import { ErrorNotice, Failure, Loading } from "../components/States";
 import { showAsDraft } from "../design/useStartDraft";
 import { useAction } from "../lib/actions";
 import { fileName } from "../lib/format";
-import { useRefreshMaps } from "../maps/queries";
+import { refreshMaps } from "../maps/queries";
 import { DeleteDialog } from "../studies/StudyMenu";
 import { useRunControl } from "../studies/useRunControl";
 import { ReplayScreen } from "../workbench/ReplayScreen";
@@ -26,7 +26,7 @@ export function AppScreen({ study, route }: { study: StudySummary; route: StudyR
   const folder = study.project ?? "";
   const { data, error, refetch } = useStudyData(study, "build", () => commands.buildHistory(name));
   const [isDeleting, setDeleting] = useState(false);
-  const [run, refreshMaps] = [useRunControl(name), useRefreshMaps()];
+  const run = useRunControl(name);
   const stop = () => run.mutate("stop", { onError: complain });
   useAction("stop", running && stop);
   useAction("delete", !running && (() => setDeleting(true)));

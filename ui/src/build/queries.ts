@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { showStudy } from "../app/route";
 import { type BuildBrief, commands, type ProjectFile } from "../bindings";
 
@@ -8,11 +8,10 @@ export function useBuildDefaults() {
 }
 
 export function useStartBuild() {
-  const refresh = useRefreshRuns();
   return useMutation({
     mutationFn: async (brief: BuildBrief) => {
       const study = await commands.startBuild(brief);
-      await refresh();
+      await refreshRuns();
       showStudy(study, "live");
     },
   });

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { ListChecks, Play } from "lucide-react";
 import { useState } from "react";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { showStudy } from "../app/route";
 import { commands, type Namesake, type PlanSummary } from "../bindings";
 import { Button } from "../components/Button";
@@ -30,7 +30,6 @@ export function RunButton({ id, editor, plan, namesake }: RunButtonProps) {
   const isOwn = editor.draft.origin?.name === study.name;
   const [asking, setAsking] = useState(false);
   const [rescoring, setRescoring] = useState(false);
-  const refresh = useRefreshRuns();
   const run = useMutation({
     mutationFn: async ({ name, replace, anyway }: Start) => {
       setAsking(false);
@@ -39,7 +38,7 @@ export function RunButton({ id, editor, plan, namesake }: RunButtonProps) {
       const findings = anyway ? [] : await commands.checkStudy(named, draft.dir);
       if (findings.length > 0) return findings;
       const started = await commands.runStudy(named, draft.dir, draft.jobs, replace);
-      await refresh();
+      await refreshRuns();
       showStudy(started, "live");
       settleDraft(id, draft, named);
       return null;

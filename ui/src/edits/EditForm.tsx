@@ -13,7 +13,7 @@ import { BLANK_DRAFT, type EditDraft, editDraft, isChanged } from "./draft";
 import { EditList } from "./EditList";
 import type { Arm } from "./Edits";
 import { readValue, writeValue } from "./parts";
-import { useRefreshEdits, useSavedEdits } from "./queries";
+import { refreshEdits, useSavedEdits } from "./queries";
 
 interface EditFormProps {
   draft: EditDraft;
@@ -30,11 +30,10 @@ const ARMS = [
 
 export function EditForm({ draft, arm, active, onArm, onChange }: EditFormProps) {
   const { edit, origin } = draft;
-  const refresh = useRefreshEdits();
   const save = useMutation({
     mutationFn: () => commands.saveEdit(edit, origin?.isOwn ? origin.edit.name : null),
     onSuccess: async (saved) => {
-      await refresh();
+      await refreshEdits();
       editDraft.set({ edit: saved.edit, origin: { edit: saved.edit, isOwn: true } });
     },
   });
@@ -120,7 +119,7 @@ export function EditForm({ draft, arm, active, onArm, onChange }: EditFormProps)
 
 /** Opens a saved edit in the form, or deletes one. Both ask before anything is lost. */
 function Library({ draft, onOpen }: { draft: EditDraft; onOpen: () => void }) {
-  const [list, refresh] = [useSavedEdits().data, useRefreshEdits()];
+  const list = useSavedEdits().data;
   const [asking, setAsking] = useState<{ next: EditDraft } | "delete">();
   const show = (next: EditDraft) => {
     editDraft.set(next);
@@ -131,7 +130,7 @@ function Library({ draft, onOpen }: { draft: EditDraft; onOpen: () => void }) {
     mutationFn: commands.deleteEdit,
     onSuccess: async () => {
       show(BLANK_DRAFT);
-      await refresh();
+      await refreshEdits();
     },
   });
   const open = (name: string) => {

@@ -1,12 +1,10 @@
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { commands } from "../bindings";
+import { readAgain } from "../lib/queries";
 
 /** Polled, since the files can be edited outside the window. */
 export function useSavedEdits() {
   return useQuery({ queryKey: ["edits"], queryFn: commands.listEdits, refetchInterval: 3000 });
 }
 
-export function useRefreshEdits(): () => Promise<void> {
-  const queries = useQueryClient();
-  return () => queries.invalidateQueries({ queryKey: ["edits"] });
-}
+export const refreshEdits = () => readAgain("edits");

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { FolderOpen, Import, type LucideIcon, Play, Plus, Zap } from "lucide-react";
 import logo from "../../../icons/icon.svg";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { showStudy } from "../app/route";
 import { commands } from "../bindings";
 import { ErrorNotice } from "../components/States";
@@ -9,11 +9,10 @@ import { keysOf, perform } from "../lib/actions";
 import "./Home.css";
 
 export function Home() {
-  const refresh = useRefreshRuns();
   const demo = useMutation({
     mutationFn: commands.runDemo,
     onSuccess: async (name) => {
-      await refresh();
+      await refreshRuns();
       showStudy(name, "live");
     },
   });

@@ -7,3 +7,7 @@ export const queries = new QueryClient({
     mutations: { networkMode: "always" },
   },
 });
+
+/** Reads again all whose keys begin with one of these, so that no screen waits for its next poll. */
+export const readAgain = (...keys: string[]): Promise<unknown> =>
+  Promise.all(keys.map((key) => queries.invalidateQueries({ queryKey: [key] })));

@@ -12,7 +12,7 @@ import { fileName } from "../lib/format";
 import { toggled } from "../lib/lists";
 import { SavedLoginField } from "../secrets/SavedLoginField";
 import { ModelFields, SiteFields } from "./BriefFields";
-import { useRefreshMaps } from "./queries";
+import { refreshMaps } from "./queries";
 
 const RISKS: [Risk, string][] = [
   ["pay", "Pay"],
@@ -39,7 +39,6 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
   const [actions, setActions] = useState<number | null>(resumed ? null : 300);
   const [login, setLogin] = useState({ user: "", password: "" });
   const [restore, setRestore] = useState<string | null>(null);
-  const refresh = useRefreshMaps();
   const credentials = login.user || login.password ? login : null;
   const start = useMutation({
     mutationFn: async () => {
@@ -48,7 +47,7 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
         signs_in: credentials !== null || Boolean(resumed?.brief.signs_in),
       };
       const map = await commands.explore({ name, brief: whole, restore, actions, credentials });
-      await refresh();
+      await refreshMaps();
       showStudy(map, "results");
       onClose();
     },

@@ -3,6 +3,7 @@ import { Download, Ellipsis, GitCompare, Play, Square } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { useState } from "react";
 import { complain } from "../app/Notices";
+import { useStudyData } from "../app/queries";
 import { move, type StudyRoute, type Tab } from "../app/route";
 import { commands, type ListedMap, type StudySummary } from "../bindings";
 import { Button, IconButton } from "../components/Button";
@@ -17,7 +18,7 @@ import { CompareDialog } from "./CompareDialog";
 import { ExploreDialog } from "./ExploreDialog";
 import { MapExportDialog } from "./MapExportDialog";
 import { MapPane } from "./MapPane";
-import { useMaps, useMapView } from "./queries";
+import { useMaps } from "./queries";
 import { SuggestDialog } from "./SuggestDialog";
 import { TitleQuestion } from "./TitleQuestion";
 import "./Maps.css";
@@ -37,7 +38,9 @@ export function MapScreen({ study, route }: { study: StudySummary; route: StudyR
 
 function Screen({ map, study, route }: { map: ListedMap; study: StudySummary; route: StudyRoute }) {
   const { name, running } = map;
-  const { view, error, refetch } = useMapView(map);
+  // A map also changes between the ends of its episodes.
+  const watched = { ...study, revision: map.revision };
+  const { data: view, error, refetch } = useStudyData(watched, "map", () => commands.showMap(name));
   const [open, setOpen] = useState<Open>();
   const close = () => setOpen(undefined);
   const run = useRunControl(name);

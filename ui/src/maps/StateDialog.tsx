@@ -6,7 +6,7 @@ import { Dialog } from "../components/Dialog";
 import { Field, LabelledCheckbox, Select, TextInput } from "../components/Form";
 import { ErrorNotice } from "../components/States";
 import { toggled } from "../lib/lists";
-import { useRefreshMaps } from "./queries";
+import { refreshMaps } from "./queries";
 
 export type Correction = MapEdit["kind"];
 
@@ -34,9 +34,8 @@ export function StateDialog({ kind, map, view, state, onClose }: StateDialogProp
     merge: { kind: "merge", kept: state.id, gone },
     split: { kind: "split", state: state.id, pages },
   };
-  const refresh = useRefreshMaps();
   const save = useMutation({
-    mutationFn: () => commands.editMap(map, edits[kind]).then(refresh),
+    mutationFn: () => commands.editMap(map, edits[kind]).then(refreshMaps),
     onSuccess: onClose,
   });
   const [verb, description] = WORDS[kind];

@@ -1,23 +1,10 @@
-import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { commands, type Goal, type ListedMap } from "../bindings";
+import { readAgain } from "../lib/queries";
 
 /** Polled, since another process may be exploring. */
 export function useMaps() {
   return useQuery({ queryKey: ["maps"], queryFn: commands.listMaps, refetchInterval: 700 });
-}
-
-/** Read again whenever the map changes, but never twice at once. */
-export function useMapView({ name, revision }: ListedMap) {
-  const { data, error, refetch, isFetching } = useQuery({
-    queryKey: ["map", name],
-    queryFn: async () => ({ revision, view: await commands.showMap(name) }),
-    staleTime: Infinity,
-    gcTime: 0,
-  });
-  const isBehind = !isFetching && !error && data !== undefined && data.revision !== revision;
-  useEffect(() => void (isBehind && refetch()), [isBehind, data, refetch]);
-  return { view: data?.view, error, refetch };
 }
 
 export function usePath(map: ListedMap, goal: Goal | undefined) {
@@ -30,8 +17,4 @@ export function usePath(map: ListedMap, goal: Goal | undefined) {
   return { path: data ?? undefined, error };
 }
 
-export function useRefreshMaps(): () => Promise<unknown> {
-  const queries = useQueryClient();
-  return () =>
-    Promise.all(["maps", "studies"].map((key) => queries.invalidateQueries({ queryKey: [key] })));
-}
+export const refreshMaps = () => readAgain("maps", "studies");

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { History } from "lucide-react";
 import { useState } from "react";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { showStudy } from "../app/route";
 import { commands, type StudySummary } from "../bindings";
 import { Button } from "../components/Button";
@@ -27,11 +27,10 @@ export function RerunButton({ study }: { study: StudySummary }) {
 }
 
 function RerunDialog({ study, onClose }: { study: string; onClose: () => void }) {
-  const refresh = useRefreshRuns();
   const start = useMutation({
     mutationFn: () => commands.rerunStudy(study),
     onSuccess: async (name) => {
-      await refresh();
+      await refreshRuns();
       onClose();
       showStudy(name, "divergence");
     },

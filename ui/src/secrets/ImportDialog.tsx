@@ -7,16 +7,15 @@ import { Dialog } from "../components/Dialog";
 import { Field, TextInput } from "../components/Form";
 import { ErrorNotice } from "../components/States";
 import { LoginName } from "./SignInDialog";
-import { useRefreshLogins } from "./useLogins";
+import { refreshLogins } from "./useLogins";
 
 export function ImportDialog({ onClose }: { onClose: (imported?: Imported) => void }) {
   const [name, setName] = useState("");
   const [file, setFile] = useState("");
-  const refresh = useRefreshLogins();
   const save = useMutation({
     mutationFn: () => commands.importLogin(name.trim(), file.trim()),
     onSuccess: async (imported) => {
-      await refresh();
+      await refreshLogins();
       onClose(imported);
     },
   });

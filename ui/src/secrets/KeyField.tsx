@@ -1,9 +1,10 @@
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type KeyStatus } from "../bindings";
 import { Button } from "../components/Button";
 import { TextInput } from "../components/Form";
 import { ErrorNotice } from "../components/States";
+import { readAgain } from "../lib/queries";
 
 interface KeyFieldProps {
   variable: string;
@@ -13,7 +14,6 @@ interface KeyFieldProps {
 
 /** Says where a key or a password is found, and saves one in the keyring. It never reads one. */
 export function KeyField({ variable, dir }: KeyFieldProps) {
-  const queries = useQueryClient();
   const [typed, setTyped] = useState("");
   const status = useQuery({
     queryKey: ["key", variable, dir],
@@ -24,7 +24,7 @@ export function KeyField({ variable, dir }: KeyFieldProps) {
       what === "save" ? commands.setKey(variable, typed) : commands.forgetKey(variable),
     onSuccess: () => {
       setTyped("");
-      return queries.invalidateQueries({ queryKey: ["key"] });
+      return readAgain("key");
     },
   });
   const canSave = typed.trim() !== "" && !change.isPending;

@@ -9,7 +9,7 @@ import { ErrorNotice, Notice } from "../components/States";
 import { dateAndTime } from "../lib/format";
 import { ImportDialog } from "./ImportDialog";
 import { SignInDialog } from "./SignInDialog";
-import { useLogins, useRefreshLogins } from "./useLogins";
+import { refreshLogins, useLogins } from "./useLogins";
 import "./Logins.css";
 
 type Open =
@@ -82,10 +82,9 @@ function describe({ hosts, saved_at, expires_at, expired }: LoginInfo): string {
 }
 
 function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }) {
-  const refresh = useRefreshLogins();
   const remove = useMutation({
     mutationFn: () => commands.removeLogin(name),
-    onSuccess: () => refresh().then(onClose),
+    onSuccess: () => refreshLogins().then(onClose),
   });
   return (
     <Dialog

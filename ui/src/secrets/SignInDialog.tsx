@@ -5,7 +5,7 @@ import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, TextInput } from "../components/Form";
 import { ErrorNotice, Notice, Spinner } from "../components/States";
-import { useLogins, useRefreshLogins } from "./useLogins";
+import { refreshLogins, useLogins } from "./useLogins";
 
 interface SignInDialogProps {
   /** Given when signing in again. */
@@ -17,12 +17,11 @@ interface SignInDialogProps {
 export function SignInDialog(props: SignInDialogProps) {
   const [name, setName] = useState(props.name ?? "");
   const [url, setUrl] = useState(props.url ?? "");
-  const refresh = useRefreshLogins();
   const signIn = useMutation({
     mutationFn: () => commands.signIn(name.trim(), url),
     onSuccess: async (login) => {
       if (login === null) return;
-      await refresh();
+      await refreshLogins();
       props.onClose(login.name);
     },
   });

@@ -1,11 +1,9 @@
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { commands } from "../bindings";
+import { readAgain } from "../lib/queries";
 
 export function useLogins() {
   return useQuery({ queryKey: ["logins"], queryFn: commands.listLogins });
 }
 
-export function useRefreshLogins(): () => Promise<void> {
-  const queries = useQueryClient();
-  return () => queries.invalidateQueries({ queryKey: ["logins"] });
-}
+export const refreshLogins = () => readAgain("logins");

@@ -1,4 +1,4 @@
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
 import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -9,6 +9,7 @@ import { Badge, type Tone } from "../components/Badge";
 import { Button } from "../components/Button";
 import { Segmented, TextInput } from "../components/Form";
 import { ErrorNotice, Spinner } from "../components/States";
+import { readAgain } from "../lib/queries";
 import { useStored } from "../lib/stored";
 import { Logins } from "../secrets/Logins";
 import { Upkeep } from "./Upkeep";
@@ -21,7 +22,6 @@ const THEMES = [
 ] as const;
 
 export function Settings() {
-  const queries = useQueryClient();
   const workspace = useQuery({ queryKey: ["workspace"], queryFn: commands.workspaceFolder });
   const settings = useQuery({ queryKey: ["settings"], queryFn: commands.loadSettings });
   return (
@@ -65,7 +65,7 @@ export function Settings() {
             apply={async (chromium) => {
               await commands.saveSettings({ ...settings.data, chromium });
               await settings.refetch();
-              void queries.invalidateQueries({ queryKey: ["doctor"] });
+              void readAgain("doctor");
             }}
           />
           <ErrorNotice error={settings.error} />

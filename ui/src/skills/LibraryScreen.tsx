@@ -14,7 +14,7 @@ import { StandingBadge } from "./badges";
 import { CompareDialog } from "./CompareDialog";
 import { LearnDialog } from "./LearnDialog";
 import { PortDialog } from "./PortDialog";
-import { useLibrary, useRefreshSkills } from "./queries";
+import { refreshSkills, useLibrary } from "./queries";
 import { SkillPane } from "./SkillPane";
 import { SourceEditor } from "./SourceEditor";
 import { TestDialog } from "./TestDialog";
@@ -40,9 +40,9 @@ export function LibraryScreen({
 }: LibraryScreenProps) {
   const { data: library, error, refetch } = useLibrary(folder);
   const [open, setOpen] = useState<"learn" | "compare" | "port" | "test">();
-  const [close, refresh] = [() => setOpen(undefined), useRefreshSkills()];
+  const close = () => setOpen(undefined);
   const forget = useMutation({
-    mutationFn: () => commands.forgetLibrary(folder).then(refresh),
+    mutationFn: () => commands.forgetLibrary(folder).then(refreshSkills),
     onSuccess: () => route.set({ screen: "skills" }),
     onError: complain,
   });

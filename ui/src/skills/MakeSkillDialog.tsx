@@ -7,11 +7,11 @@ import { Dialog } from "../components/Dialog";
 import { Field, TextInput } from "../components/Form";
 import { ErrorNotice, Notice } from "../components/States";
 import { LibraryField } from "./LibraryField";
-import { useLibraries, useRefreshSkills } from "./queries";
+import { refreshSkills, useLibraries } from "./queries";
 
 export function MakeSkillDialog({ episode, onClose }: { episode: string; onClose: () => void }) {
   const [typed, setTyped] = useState<string>();
-  const [latest, refresh] = [useLibraries().data?.[0], useRefreshSkills()];
+  const latest = useLibraries().data?.[0];
   const folder = typed ?? latest ?? "skills";
   const [name, setName] = useState("");
   const { data: made, error } = useQuery({
@@ -24,7 +24,7 @@ export function MakeSkillDialog({ episode, onClose }: { episode: string; onClose
     mutationFn: async () => {
       const { skill } = await commands.makeSkill(episode, folder, name, true);
       const library = await commands.openLibrary(folder);
-      await refresh();
+      await refreshSkills();
       onClose();
       route.set({ screen: "skills", library, skill: skill.name });
     },

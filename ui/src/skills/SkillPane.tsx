@@ -7,7 +7,7 @@ import { Button, IconButton } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { ErrorNotice } from "../components/States";
 import { StandingBadge } from "./badges";
-import { useRefreshSkills } from "./queries";
+import { refreshSkills } from "./queries";
 import { SourceEditor } from "./SourceEditor";
 import { TestDialog } from "./TestDialog";
 import { TestHistory } from "./TestHistory";
@@ -22,9 +22,9 @@ interface SkillPaneProps {
 export function SkillPane({ folder, skill, onSaved }: SkillPaneProps) {
   const [tab, setTab] = useState("source");
   const [open, setOpen] = useState<"test" | "remove">();
-  const [close, refresh] = [() => setOpen(undefined), useRefreshSkills()];
+  const close = () => setOpen(undefined);
   const remove = useMutation({
-    mutationFn: () => commands.removeSkill(folder, skill.name).then(refresh),
+    mutationFn: () => commands.removeSkill(folder, skill.name).then(refreshSkills),
   });
   const newest = skill.versions.at(-1);
   const tests = skill.versions.flatMap((version) => version.tests);

@@ -10,7 +10,7 @@ import { fileName } from "../lib/format";
 import { ReplayScreen } from "../workbench/ReplayScreen";
 import { LibraryField } from "./LibraryField";
 import { LibraryScreen } from "./LibraryScreen";
-import { useLibraries, useRefreshSkills } from "./queries";
+import { refreshSkills, useLibraries } from "./queries";
 import "./Skills.css";
 
 export function Skills({ route, studies }: { route: SkillsRoute; studies: StudySummary[] }) {
@@ -62,11 +62,10 @@ export function Skills({ route, studies }: { route: SkillsRoute; studies: StudyS
 
 function OpenDialog({ onClose }: { onClose: () => void }) {
   const [folder, setFolder] = useState("");
-  const refresh = useRefreshSkills();
   const opening = useMutation({
     mutationFn: async () => {
       const library = await commands.openLibrary(folder);
-      await refresh();
+      await refreshSkills();
       route.set({ screen: "skills", library });
       onClose();
     },

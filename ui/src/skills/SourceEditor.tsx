@@ -6,7 +6,7 @@ import { Button } from "../components/Button";
 import { ErrorNotice, Notice } from "../components/States";
 import { YamlSheet } from "../components/YamlSheet";
 import { lastingStorage, Stored, useStored } from "../lib/stored";
-import { useRefreshSkills, useSkillDefaults } from "./queries";
+import { refreshSkills, useSkillDefaults } from "./queries";
 
 const BLANK = `/**
  * Searches the site.
@@ -42,7 +42,7 @@ export function SourceEditor({ folder, skill, onSaved }: SourceEditorProps) {
   const edit = (text: string | undefined) =>
     unsaved.set({ ...unsaved.get(), [key]: text === saved ? undefined : text });
   const [hasManual, setHasManual] = useState(false);
-  const [{ manual }, refresh] = [useSkillDefaults(), useRefreshSkills()];
+  const { manual } = useSkillDefaults();
   const [parsed, faults = []] =
     useQuery({
       queryKey: ["library", folder, "review", source],
@@ -53,7 +53,7 @@ export function SourceEditor({ folder, skill, onSaved }: SourceEditorProps) {
   const save = useMutation({
     mutationFn: async () => {
       const name = await commands.saveSkill(folder, source, skill?.name ?? null);
-      await refresh();
+      await refreshSkills();
       edit(undefined);
       onSaved(name);
     },

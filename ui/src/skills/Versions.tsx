@@ -6,7 +6,7 @@ import { Button } from "../components/Button";
 import { Diff } from "../components/Diff";
 import { ErrorNotice } from "../components/States";
 import { ReplayButton, StandingBadge } from "./badges";
-import { useRefreshSkills } from "./queries";
+import { refreshSkills } from "./queries";
 
 const HOW: Record<Provenance, string> = {
   made: "Made by rule",
@@ -26,9 +26,9 @@ export function Versions({ folder, skill }: { folder: string; skill: SkillView }
   const [chosen, setChosen] = useState<number>();
   const shown = versions.find(({ number }) => number === chosen) ?? versions.at(-1);
   const before = shown && versions[versions.indexOf(shown) - 1];
-  const refresh = useRefreshSkills();
   const restore = useMutation({
-    mutationFn: (number: number) => commands.restoreSkill(folder, skill.name, number).then(refresh),
+    mutationFn: (number: number) =>
+      commands.restoreSkill(folder, skill.name, number).then(refreshSkills),
     onSuccess: () => setChosen(undefined),
   });
   const source = shown?.skill.source ?? "";

@@ -1,5 +1,6 @@
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { commands, type LearningBrief, type SkillWork } from "../bindings";
+import { readAgain } from "../lib/queries";
 
 export function useLibraries() {
   return useQuery({ queryKey: ["libraries"], queryFn: commands.libraries, refetchInterval: 3000 });
@@ -20,23 +21,14 @@ export function useSkillDefaults() {
   return { brief, manual };
 }
 
-export function useRefreshSkills(): () => Promise<unknown> {
-  const queries = useQueryClient();
-  return () =>
-    Promise.all(
-      ["libraries", "library", "studies"].map((key) =>
-        queries.invalidateQueries({ queryKey: [key] }),
-      ),
-    );
-}
+export const refreshSkills = () => readAgain("libraries", "library", "studies");
 
 /** Starts learning, testing or porting. `onBegun` is given the name of its study. */
 export function useWork(folder: string, onBegun: (study: string) => void) {
-  const refresh = useRefreshSkills();
   return useMutation({
     mutationFn: async ([brief, work]: [Partial<LearningBrief>, SkillWork]) => {
       const study = await commands.workOnSkills(folder, brief, work);
-      await refresh();
+      await refreshSkills();
       onBegun(study);
     },
   });

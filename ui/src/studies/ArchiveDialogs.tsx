@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
 import { useState } from "react";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { showStudy } from "../app/route";
 import { commands } from "../bindings";
 import { Button } from "../components/Button";
@@ -55,11 +55,10 @@ export function ExportArchiveDialog({ study, onClose }: { study: string; onClose
 
 export function ImportArchiveDialog({ onClose }: { onClose: () => void }) {
   const [path, setPath] = useState("");
-  const refresh = useRefreshRuns();
   const merge = useMutation({
     mutationFn: () => commands.mergeFrom(path),
     onSuccess: async ([first]) => {
-      await refresh();
+      await refreshRuns();
       if (first) showStudy(first.study, "results");
     },
   });

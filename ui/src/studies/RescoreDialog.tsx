@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { showStudy } from "../app/route";
 import { commands } from "../bindings";
 import { Button } from "../components/Button";
@@ -20,7 +20,6 @@ async function designOf(name: string) {
 
 /** Says what rescoring would change, before it does. */
 export function RescoreDialog({ name, onClose }: { name: string; onClose: () => void }) {
-  const refresh = useRefreshRuns();
   const preview = useQuery({
     queryKey: ["rescoring", name],
     queryFn: async () => {
@@ -34,7 +33,7 @@ export function RescoreDialog({ name, onClose }: { name: string; onClose: () => 
       const { draft, isEdited } = await designOf(name);
       const study = { ...draft.study, name };
       await commands.rescoreStudy(study, draft.dir, false);
-      await refresh();
+      await refreshRuns();
       onClose();
       showStudy(name, "results");
       if (isEdited) settleDraft(draftIdOf(name), draft, study);

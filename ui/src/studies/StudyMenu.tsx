@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Ellipsis } from "lucide-react";
 import { useState } from "react";
 import { complain } from "../app/Notices";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { route, ticked } from "../app/route";
 import { commands, type StudySummary } from "../bindings";
 import { Button, IconButton } from "../components/Button";
@@ -55,13 +55,12 @@ export function StudyMenu({ study }: { study: StudySummary }) {
 export function RenameDialog({ study, onClose }: { study: StudySummary; onClose: () => void }) {
   const old = study.name;
   const [name, setName] = useState(old);
-  const refresh = useRefreshRuns();
   const rename = useMutation({
     mutationFn: async () => {
       const [renamed, current] = [await commands.renameStudy(old, name), route.get()];
       renameDraft(old, renamed);
       renameSettings(old, renamed);
-      await refresh();
+      await refreshRuns();
       if (current.screen === "study") route.set({ ...current, study: renamed });
     },
   });
@@ -86,7 +85,6 @@ export function RenameDialog({ study, onClose }: { study: StudySummary; onClose:
 }
 
 export function DeleteDialog({ study, onClose }: { study: StudySummary; onClose: () => void }) {
-  const refresh = useRefreshRuns();
   const remove = useMutation({
     mutationFn: async () => {
       await commands.deleteStudy(study.name);
@@ -94,7 +92,7 @@ export function DeleteDialog({ study, onClose }: { study: StudySummary; onClose:
       renameSettings(study.name);
       ticked.set([]);
       route.set({ screen: "home" });
-      await refresh();
+      await refreshRuns();
     },
   });
   return (

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { commands } from "../bindings";
 
 const CONTROLS = {
@@ -11,6 +11,6 @@ const CONTROLS = {
 export function useRunControl(study: string) {
   return useMutation({
     mutationFn: (control: keyof typeof CONTROLS): Promise<unknown> => CONTROLS[control](study),
-    onSettled: useRefreshRuns(),
+    onSettled: refreshRuns,
   });
 }

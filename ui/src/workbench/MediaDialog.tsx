@@ -1,4 +1,4 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type Medium } from "../bindings";
 import { Button } from "../components/Button";
@@ -7,6 +7,7 @@ import { Field, TextInput } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { ErrorNotice, Notice } from "../components/States";
 import { useSavePath } from "../components/useSavePath";
+import { readAgain } from "../lib/queries";
 
 const FORMATS = {
   mp4: "A video with step captions.",
@@ -27,7 +28,6 @@ export function MediaDialog({
   ids: string[];
   onClose: () => void;
 }) {
-  const queries = useQueryClient();
   const [seconds, setSeconds] = useState(2);
   const [steps, setSteps] = useState("");
   const [columns, setColumns] = useState(4);
@@ -41,7 +41,7 @@ export function MediaDialog({
       commands.startExport(ids, mediumOf(it.format), it.to, it.replace),
     onSuccess: async ({ written }) => {
       if (!written) return;
-      await queries.invalidateQueries({ queryKey: ["export"] });
+      await readAgain("export");
       onClose();
     },
   });

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { useEffect, useEffectEvent, useId, useState } from "react";
 import { complain } from "../app/Notices";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { type AnnotationEdit, commands, type Episode, type UserVerdict } from "../bindings";
 import { IconButton } from "../components/Button";
 import { Segmented, TextInput } from "../components/Form";
@@ -15,13 +15,12 @@ const NO_VERDICT: UserVerdict = { success: null, deceived: {}, reason: null };
 
 /** An episode's tags, note and verdict, saved as they are changed. */
 export function Notes({ episode }: { episode: Episode }) {
-  const refresh = useRefreshRuns();
   const save = useMutation({
     // One at a time, and in order.
     scope: { id: "annotations" },
     mutationFn: (edit: Partial<AnnotationEdit>) =>
       commands.annotate(episode.id, { ...NO_EDIT, ...edit }),
-    onSuccess: refresh,
+    onSuccess: refreshRuns,
     onError: complain,
   });
   // An edit that is still on its way must not be undone by the next.

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ChevronDown, Columns2, Download, Ellipsis } from "lucide-react";
 import { useCallback, useEffect, useRef, useState } from "react";
 import { complain } from "../app/Notices";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { MOST_COMPARED, replay, replayRow } from "../app/route";
 import { commands, type Episode, type StudySummary } from "../bindings";
 import { FilesDialog } from "../build/FilesDialog";
@@ -153,13 +153,12 @@ function Compare({ ids }: { ids: string[] }) {
 }
 
 function AgainDialog({ id, onClose }: { id: string; onClose: () => void }) {
-  const refresh = useRefreshRuns();
   const run = useMutation({
     mutationFn: () => commands.runAgain(id),
     onSuccess: (extra) => {
       onClose();
       replay([id, extra]);
-      void refresh();
+      void refreshRuns();
     },
   });
   return (
