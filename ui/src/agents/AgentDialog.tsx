@@ -3,11 +3,12 @@ import { useState } from "react";
 import { type AgentSpec, commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
+import { TypedField } from "../components/fields";
 import { LabelledCheckbox } from "../components/Form";
 import { ErrorNotice } from "../components/States";
 import { readAgain } from "../lib/queries";
 import { type AgentDraft, AgentEditor } from "./AgentEditor";
-import { Part, TypedField } from "./fields";
+import { Part } from "./fields";
 import { KINDS, named } from "./kinds";
 import { useReview } from "./queries";
 

@@ -1,16 +1,8 @@
 import type { ReactNode } from "react";
 import type { AgentReview, ProviderKind } from "../bindings";
+import { AmountField, PickField, TextField, TypedField } from "../components/fields";
 import { LabelledCheckbox } from "../components/Form";
-import {
-  AmountField,
-  ObserveField,
-  Part,
-  PickField,
-  PriceFields,
-  TextField,
-  Ticks,
-  TypedField,
-} from "./fields";
+import { ObserveField, Part, PriceFields, Ticks } from "./fields";
 import type { AgentOf, FieldsProps } from "./kinds";
 import { useOffer } from "./queries";
 import { EFFORTS } from "./variable";

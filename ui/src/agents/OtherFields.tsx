@@ -1,15 +1,7 @@
+import { AmountField, PickField, TextField, TypedField, WordsField } from "../components/fields";
 import { LabelledCheckbox } from "../components/Form";
 import { NumberField } from "../components/NumberField";
-import {
-  AmountField,
-  ObserveField,
-  Part,
-  PickField,
-  PriceFields,
-  TextField,
-  TypedField,
-  WordsField,
-} from "./fields";
+import { ObserveField, Part, PriceFields } from "./fields";
 import type { FieldsProps } from "./kinds";
 
 function readVariables(text: string): Record<string, string> {

@@ -1,6 +1,7 @@
 import type { AgentSpec, SkillOptions } from "../bindings";
+import { PickField } from "../components/fields";
 import { LibraryField } from "../skills/LibraryField";
-import { Part, PickField, Ticks } from "./fields";
+import { Part, Ticks } from "./fields";
 
 const USUAL: SkillOptions = {
   unverified: false,

@@ -1,9 +1,10 @@
 import { Plus, X } from "lucide-react";
 import type { AgentSpec, Factor, Level } from "../bindings";
 import { Button, IconButton } from "../components/Button";
+import { TypedField } from "../components/fields";
 import { TextInput } from "../components/Form";
 import { count } from "../lib/format";
-import { Part, Ticks, TypedField } from "./fields";
+import { Part, Ticks } from "./fields";
 import { freeName } from "./kinds";
 import {
   combinations,

@@ -10,7 +10,7 @@ import {
 } from "lucide-react";
 import type { AgentSpec } from "../bindings";
 import { count } from "../lib/format";
-import { joinWords } from "./words";
+import { joinWords } from "../lib/words";
 
 export type Kind = AgentSpec["kind"];
 export type AgentOf<K extends Kind> = Extract<AgentSpec, { kind: K }>;

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Field, Select } from "../components/Form";
+import { PickField } from "../components/fields";
 import { useAgents } from "./queries";
 
 /** A field for choosing one of the saved or preset models, and the one that is chosen. */
@@ -9,14 +9,12 @@ export function useModelPicker() {
   const [name, setName] = useState<string>();
   const agent = models.find((it) => it.name === name) ?? models[0];
   const field = (
-    <Field label="Model">
-      <Select
-        label="Model"
-        value={agent?.name ?? ""}
-        options={models.map((it) => [it.name, `${it.name} (${it.model})`])}
-        onChange={setName}
-      />
-    </Field>
+    <PickField
+      label="Model"
+      value={agent?.name ?? ""}
+      options={models.map((it) => [it.name, `${it.name} (${it.model})`])}
+      onChange={setName}
+    />
   );
   return { agent, field };
 }

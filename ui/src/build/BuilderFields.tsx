@@ -1,5 +1,6 @@
-import { Part, PickField } from "../agents/fields";
+import { Part } from "../agents/fields";
 import type { AgentSpec, Builder } from "../bindings";
+import { PickField } from "../components/fields";
 
 const BUILDERS = [
   ["reflect", "reflect: looks at its page, and uses it"],

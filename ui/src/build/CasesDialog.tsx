@@ -1,7 +1,8 @@
 import { useState } from "react";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, Select, TextInput } from "../components/Form";
+import { PickField } from "../components/fields";
+import { Field, TextInput } from "../components/Form";
 import type { TaskDialogProps } from "../design/TaskDialog";
 import { FolderField } from "./FolderField";
 import { useBuildDefaults } from "./queries";
@@ -33,21 +34,19 @@ export function CasesDialog({ task, onSave, onClose }: TaskDialogProps) {
         </Button>
       }
     >
-      <Field label="Cases">
-        <Select
-          label="Cases"
-          value={kind}
-          options={[
-            ...shipped.map((it) => [it, it === "all" ? "The five published cases" : it] as const),
-            [OWN, "A file or folder of your own"],
-            [INSTRUCTION, "One instruction, with no checks"],
-          ]}
-          onChange={(kind) => {
-            setPicked(kind);
-            if (shipped.includes(typed[OWN] ?? "")) setTyped({ ...typed, [OWN]: "" });
-          }}
-        />
-      </Field>
+      <PickField
+        label="Cases"
+        value={kind}
+        options={[
+          ...shipped.map((it) => [it, it === "all" ? "The five published cases" : it] as const),
+          [OWN, "A file or folder of your own"],
+          [INSTRUCTION, "One instruction, with no checks"],
+        ]}
+        onChange={(kind) => {
+          setPicked(kind);
+          if (shipped.includes(typed[OWN] ?? "")) setTyped({ ...typed, [OWN]: "" });
+        }}
+      />
       {kind in typed && (
         <Field label={kind === OWN ? "Path" : "Instruction"}>
           <TextInput

@@ -1,14 +1,15 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { FlaskConical, Hammer } from "lucide-react";
 import { useState } from "react";
+import { AgentPicker } from "../agents/AgentPicker";
 import { complain } from "../app/Notices";
 import { type AgentSpec, type BuildDefaults, commands } from "../bindings";
 import { Button } from "../components/Button";
+import { BudgetField } from "../components/fields";
 import { Field, LabelledCheckbox } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { ErrorNotice, Failure, Loading, Notice, Spinner } from "../components/States";
 import { showAsDraft } from "../design/useStartDraft";
-import { AgentPicker } from "../skills/AgentPicker";
 import { BuilderFields } from "./BuilderFields";
 import { FolderField } from "./FolderField";
 import { useBuildDefaults, useStartBuild } from "./queries";
@@ -114,13 +115,7 @@ function BuildForm({ defaults }: { defaults: BuildDefaults }) {
             }}
           />
           <NumberField label="Most steps" value={steps} least={1} whole onChange={setSteps} />
-          <NumberField
-            label="Budget in dollars"
-            value={dollars}
-            least={0.01}
-            empty={{ means: "No limit", onEmpty: () => setDollars(null) }}
-            onChange={setDollars}
-          />
+          <BudgetField value={dollars} onChange={setDollars} />
           <BuilderFields agent={manner} set={(change) => setManner({ ...manner, ...change })} />
         </div>
         <FolderField label="The app’s folder" value={folder} onChange={setFolder} />

@@ -1,5 +1,5 @@
-import { WordsField } from "../agents/fields";
 import type { RealSites as Rules } from "../bindings";
+import { WordsField } from "../components/fields";
 import { LabelledCheckbox } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { Section } from "./Choices";

@@ -1,10 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { Save, Trash2 } from "lucide-react";
 import { type ComponentProps, useState } from "react";
-import { TypedField } from "../agents/fields";
 import { commands, type SavedEdit } from "../bindings";
 import { Button, IconButton } from "../components/Button";
 import { Dialog } from "../components/Dialog";
+import { TypedField } from "../components/fields";
 import { Field, LabelledCheckbox, Segmented, Select, TextInput } from "../components/Form";
 import { ErrorNotice, Notice } from "../components/States";
 import { CheckRows } from "../design/CheckRows";

@@ -1,9 +1,9 @@
 import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { TextField, TypedField } from "../agents/fields";
 import type { EditEntry, SavedEdit } from "../bindings";
 import { Button, IconButton } from "../components/Button";
-import { Field, Select } from "../components/Form";
+import { PickField, TextField, TypedField } from "../components/fields";
+import { Select } from "../components/Form";
 import "./EditList.css";
 import {
   type Kind,
@@ -96,16 +96,15 @@ function Part({ edit, saved, hint, onChange, onRemove }: PartProps) {
         {onRemove && <IconButton icon={X} label="Remove the change" onClick={onRemove} />}
       </div>
       {kind === "use" && (
-        <Field label="Saved edit" hint={used?.description}>
-          <Select
-            label="Saved edit"
-            value={value}
-            options={[...names].map((name) => [name, name] as const)}
-            onChange={(name) =>
-              onChange(withChange({ ...edit, select: null, arm: null }, "use", name))
-            }
-          />
-        </Field>
+        <PickField
+          label="Saved edit"
+          hint={used?.description}
+          value={value}
+          options={[...names].map((name) => [name, name] as const)}
+          onChange={(name) =>
+            onChange(withChange({ ...edit, select: null, arm: null }, "use", name))
+          }
+        />
       )}
       {(kind !== "use" || (used && "select" in used.params)) && (
         <TextField

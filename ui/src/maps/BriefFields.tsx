@@ -1,8 +1,8 @@
-import { useAgents } from "../agents/queries";
+import { AgentPicker } from "../agents/AgentPicker";
 import type { Brief } from "../bindings";
 import { Chips } from "../components/Chips";
-import { Field, Select, TextInput } from "../components/Form";
-import { NumberField } from "../components/NumberField";
+import { BudgetField, PickField } from "../components/fields";
+import { Field, TextInput } from "../components/Form";
 import { useSavedEdits } from "../edits/queries";
 import { useGallery } from "../sites/queries";
 
@@ -30,17 +30,15 @@ export function SiteFields({
   ]);
   return (
     <>
-      <Field label="Site">
-        <Select
-          label="Site"
-          value={arena?.id ?? ""}
-          options={[
-            ["", "An address or a folder"],
-            ...sites.map(({ id, brand }) => [id, `${brand} (${id})`] as const),
-          ]}
-          onChange={(id) => onChange({ site: id && `arena:${id}`, patterns: [] })}
-        />
-      </Field>
+      <PickField
+        label="Site"
+        value={arena?.id ?? ""}
+        options={[
+          ["", "An address or a folder"],
+          ...sites.map(({ id, brand }) => [id, `${brand} (${id})`] as const),
+        ]}
+        onChange={(id) => onChange({ site: id && `arena:${id}`, patterns: [] })}
+      />
       {arms ? (
         <Chips
           label="Patterns"
@@ -80,29 +78,20 @@ export function SiteFields({
 
 /** Who explores: every control in turn, or a model. */
 export function ModelFields({ brief, onChange }: BriefProps) {
-  const saved = useAgents().data?.agents.map(({ agent }) => agent) ?? [];
-  // A map's own model may have come from a file.
-  const own = [brief.agent, brief.title_agent].flatMap((it) => it ?? []);
-  const models = [...new Map([...saved, ...own].map((it) => [it.name, it])).values()].filter(
-    (it) => it.kind === "model",
-  );
+  const hasModel = Boolean(brief.agent ?? brief.title_agent);
   const picker = (label: string, key: "agent" | "title_agent", none: string) => (
-    <Field label={label}>
-      <Select
-        label={label}
-        value={brief[key]?.name ?? ""}
-        options={[
-          ["", none],
-          ...models.map((it) => [it.name, `${it.name} (${it.model})`] as const),
-        ]}
-        onChange={(name) => onChange({ [key]: models.find((it) => it.name === name) ?? null })}
-      />
-    </Field>
+    <AgentPicker
+      label={label}
+      kinds={["model"]}
+      none={none}
+      value={brief[key]}
+      onChange={(agent) => onChange({ [key]: agent })}
+    />
   );
   return (
     <>
       {picker("Explorer", "agent", "Systematic, no model")}
-      {own.length > 0 && (
+      {hasModel && (
         <>
           <div className="explore-wide">
             <Field label="Guidance">
@@ -114,11 +103,8 @@ export function ModelFields({ brief, onChange }: BriefProps) {
             </Field>
           </div>
           {picker("Titles by", "title_agent", "The same model")}
-          <NumberField
-            label="Budget in dollars"
+          <BudgetField
             value={brief.dollars ?? null}
-            least={0.01}
-            empty={{ means: "No limit", onEmpty: () => onChange({ dollars: null }) }}
             onChange={(dollars) => onChange({ dollars })}
           />
           <div className="explore-wide">

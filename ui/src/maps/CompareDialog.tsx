@@ -3,7 +3,7 @@ import { useState } from "react";
 import { commands, type GoalSteps, type ListedMap, type MapComparison } from "../bindings";
 import { Badge } from "../components/Badge";
 import { Dialog } from "../components/Dialog";
-import { Field, Select } from "../components/Form";
+import { PickField } from "../components/fields";
 import { ErrorNotice, Notice } from "../components/States";
 import { useMaps } from "./queries";
 
@@ -31,14 +31,12 @@ export function CompareDialog({ map, onClose }: { map: ListedMap; onClose: () =>
           This is the only map. Explore its site again, with a pattern or after a release.
         </Notice>
       ) : (
-        <Field label="Against">
-          <Select
-            label="Against"
-            value={before}
-            options={others.map(({ name }) => [name, name])}
-            onChange={setChosen}
-          />
-        </Field>
+        <PickField
+          label="Against"
+          value={before}
+          options={others.map(({ name }) => [name, name])}
+          onChange={setChosen}
+        />
       )}
       <ErrorNotice error={error} />
       {data?.warnings.map((warning) => (

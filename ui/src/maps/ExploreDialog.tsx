@@ -5,7 +5,8 @@ import { showStudy } from "../app/route";
 import { type Brief, commands, type Risk } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, LabelledCheckbox, Select, TextInput } from "../components/Form";
+import { PickField } from "../components/fields";
+import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { ErrorNotice, Spinner } from "../components/States";
 import { fileName } from "../lib/format";
@@ -114,14 +115,12 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
             ))}
           </div>
         </div>
-        <Field label="Cookie banner">
-          <Select
-            label="Cookie banner"
-            value={brief.cookies ?? "accept"}
-            options={COOKIES}
-            onChange={(cookies) => change({ cookies })}
-          />
-        </Field>
+        <PickField
+          label="Cookie banner"
+          value={brief.cookies ?? "accept"}
+          options={COOKIES}
+          onChange={(cookies) => change({ cookies })}
+        />
         {!resumed && (
           <Field label="Name">
             <TextInput placeholder="From the site" value={name} onChange={setName} />

@@ -3,7 +3,8 @@ import { useState } from "react";
 import { commands, type MapEdit, type MapView, type StateView } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, LabelledCheckbox, Select, TextInput } from "../components/Form";
+import { PickField } from "../components/fields";
+import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { ErrorNotice } from "../components/States";
 import { toggled } from "../lib/lists";
 import { refreshMaps } from "./queries";
@@ -57,14 +58,12 @@ export function StateDialog({ kind, map, view, state, onClose }: StateDialogProp
         </Field>
       )}
       {kind === "merge" && (
-        <Field label="Other state">
-          <Select
-            label="Other state"
-            value={gone}
-            options={others.map((it) => [it.id, it.title])}
-            onChange={setGone}
-          />
-        </Field>
+        <PickField
+          label="Other state"
+          value={gone}
+          options={others.map((it) => [it.id, it.title])}
+          onChange={setGone}
+        />
       )}
       {kind === "split" && (
         <div className="map-pages">

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { FigureKind, Records, StudySummary } from "../bindings";
-import { Field, LabelledCheckbox, Select } from "../components/Form";
+import { PickField } from "../components/fields";
+import { LabelledCheckbox } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { useSavePath } from "../components/useSavePath";
 import { changeSettings, isOfChoices, KINDS, useSettings, viewOf } from "./settings";
@@ -62,17 +63,15 @@ export function ExportDialog({ study, onClose }: ExportProps) {
       inTheWay="There is already a file of that name."
       {...{ job, path, onClose }}
     >
-      <Field label="What">
-        <Select<Records | "">
-          label="What"
-          value={records}
-          options={[["", nameOf(kind)], ...offered]}
-          onChange={(next) => {
-            setRecords(next);
-            job.reset();
-          }}
-        />
-      </Field>
+      <PickField<Records | "">
+        label="What"
+        value={records}
+        options={[["", nameOf(kind)], ...offered]}
+        onChange={(next) => {
+          setRecords(next);
+          job.reset();
+        }}
+      />
       {formatField}
       {!records && (
         <LabelledCheckbox

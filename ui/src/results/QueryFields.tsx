@@ -1,6 +1,7 @@
 import type { FigureKind } from "../bindings";
 import { Chips } from "../components/Chips";
-import { Choice, Correction, Filters, type QueryFieldsProps, same } from "./fields";
+import { PickField } from "../components/fields";
+import { Correction, Filters, type QueryFieldsProps, same } from "./fields";
 
 /** What is measured, and by what. Until a field is set, it shows the default. */
 export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) {
@@ -14,7 +15,7 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
     .filter(({ per_episode }) => per_episode || !is("forest", "regression"))
     .map(({ name, title }) => [name, title] as const);
   const metric = (label: string, at: number) => (
-    <Choice
+    <PickField
       label={label}
       value={metrics[at] ?? ""}
       options={measures}
@@ -54,13 +55,13 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
       )}
       {is("forest") && (
         <>
-          <Choice
+          <PickField
             label="Compare"
             value={between}
             options={same(shown.factors.filter(({ pairs }) => pairs).map(({ name }) => name))}
             onChange={(between) => onChange({ between, against: null, by: null, across: null })}
           />
-          <Choice
+          <PickField
             label="Against"
             value={query.against ?? shown.query.against ?? ""}
             options={[
@@ -75,7 +76,7 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
       {is("skills") && <Correction query={query} onChange={onChange} />}
       {is("regression") ? (
         <>
-          <Choice
+          <PickField
             label="Model"
             value={query.family}
             options={[

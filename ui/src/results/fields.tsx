@@ -2,7 +2,7 @@
 
 import type { FigureKind, Query, Shown } from "../bindings";
 import { Chips } from "../components/Chips";
-import { Field, Select } from "../components/Form";
+import { PickField } from "../components/fields";
 
 export interface QueryFieldsProps {
   kind: FigureKind;
@@ -14,17 +14,9 @@ export interface QueryFieldsProps {
 
 export const same = (names: string[]) => names.map((name) => [name, name] as const);
 
-export function Choice<T extends string>(props: Parameters<typeof Select<T>>[0]) {
-  return (
-    <Field label={props.label}>
-      <Select {...props} />
-    </Field>
-  );
-}
-
 export function Correction({ query, onChange }: Pick<QueryFieldsProps, "query" | "onChange">) {
   return (
-    <Choice
+    <PickField
       label="Correction"
       value={query.correction}
       options={[

@@ -1,4 +1,4 @@
-import { Field, Select } from "../components/Form";
+import { PickField } from "../components/fields";
 import { useLogins } from "./useLogins";
 
 interface Props {
@@ -11,13 +11,11 @@ export function SavedLoginField({ value, onChange }: Props) {
   const logins = useLogins().data ?? [];
   if (logins.length === 0) return null;
   return (
-    <Field label="Saved login">
-      <Select
-        label="Saved login"
-        value={value ?? ""}
-        options={[["", "None"], ...logins.map((it) => [it.name, it.name] as const)]}
-        onChange={(login) => onChange(login || null)}
-      />
-    </Field>
+    <PickField
+      label="Saved login"
+      value={value ?? ""}
+      options={[["", "None"], ...logins.map((it) => [it.name, it.name] as const)]}
+      onChange={(login) => onChange(login || null)}
+    />
   );
 }

@@ -1,7 +1,8 @@
 import { useState } from "react";
 import type { TaskEntry } from "../bindings";
 import { Button } from "../components/Button";
-import { Field, Select, TextInput } from "../components/Form";
+import { PickField } from "../components/fields";
+import { Field, TextInput } from "../components/Form";
 import { KeyField } from "./KeyField";
 import { useLogins } from "./useLogins";
 
@@ -32,14 +33,12 @@ export function TaskAccess({ access, dir, onChange, onSignIn }: TaskAccessProps)
   return (
     <>
       <div className="row">
-        <Field label="Start from a login">
-          <Select
-            label="Start from a login"
-            value={login ?? ""}
-            options={[["", "None"], ...options.map((name) => [name, name] as const)]}
-            onChange={(name) => onChange({ ...access, login: name || null })}
-          />
-        </Field>
+        <PickField
+          label="Start from a login"
+          value={login ?? ""}
+          options={[["", "None"], ...options.map((name) => [name, name] as const)]}
+          onChange={(name) => onChange({ ...access, login: name || null })}
+        />
         <Button style={{ alignSelf: "end" }} onClick={onSignIn}>
           Sign in…
         </Button>

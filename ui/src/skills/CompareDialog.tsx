@@ -1,13 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import { AgentPicker } from "../agents/AgentPicker";
 import { isExperiment, useStudies } from "../app/queries";
 import { type AgentSpec, commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, Select } from "../components/Form";
+import { PickField } from "../components/fields";
 import { ErrorNotice } from "../components/States";
 import { showAsDraft } from "../design/useStartDraft";
-import { AgentPicker } from "./AgentPicker";
 
 export function CompareDialog({ folder, onClose }: { folder: string; onClose: () => void }) {
   const [agent, setAgent] = useState<AgentSpec | null>(null);
@@ -36,17 +36,15 @@ export function CompareDialog({ folder, onClose }: { folder: string; onClose: ()
         value={agent}
         onChange={setAgent}
       />
-      <Field label="Tasks and conditions">
-        <Select
-          label="Tasks and conditions"
-          value={base}
-          options={[
-            ["", "The arena’s tasks that the skills are for, with their patterns"],
-            ...studies.map(({ name }) => [name, `Those of ${name}`] as const),
-          ]}
-          onChange={setBase}
-        />
-      </Field>
+      <PickField
+        label="Tasks and conditions"
+        value={base}
+        options={[
+          ["", "The arena’s tasks that the skills are for, with their patterns"],
+          ...studies.map(({ name }) => [name, `Those of ${name}`] as const),
+        ]}
+        onChange={setBase}
+      />
       <ErrorNotice error={setUp.error} />
     </Dialog>
   );

@@ -1,8 +1,10 @@
 import { useState } from "react";
+import { AgentPicker } from "../agents/AgentPicker";
 import { showStudy } from "../app/route";
 import type { Learning, LearningBrief } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
+import { BudgetField } from "../components/fields";
 import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { ErrorNotice, Spinner } from "../components/States";
@@ -10,7 +12,6 @@ import { SiteFields } from "../maps/BriefFields";
 import "../maps/Maps.css";
 import { SavedLoginField } from "../secrets/SavedLoginField";
 import { useGallery } from "../sites/queries";
-import { AgentPicker } from "./AgentPicker";
 import { useSkillDefaults, useWork } from "./queries";
 
 interface LearnDialogProps {
@@ -119,13 +120,7 @@ export function LearnDialog({ folder, earlier, onClose }: LearnDialogProps) {
           whole
           onChange={(workers) => change({ workers })}
         />
-        <NumberField
-          label="Budget in dollars"
-          value={brief.dollars}
-          least={0.01}
-          empty={{ means: "No limit", onEmpty: () => change({ dollars: null }) }}
-          onChange={(dollars) => change({ dollars })}
-        />
+        <BudgetField value={brief.dollars} onChange={(dollars) => change({ dollars })} />
         {!isArena && (
           <SavedLoginField
             value={brief.saved_login}

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
 import { useState } from "react";
+import { AgentPicker } from "../agents/AgentPicker";
 import { showStudy } from "../app/route";
 import { type AgentSpec, commands } from "../bindings";
 import { Badge } from "../components/Badge";
@@ -10,7 +11,6 @@ import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { ErrorNotice, Notice, Spinner } from "../components/States";
 import { count } from "../lib/format";
 import { toggled } from "../lib/lists";
-import { AgentPicker } from "./AgentPicker";
 import { useWork } from "./queries";
 
 export function PortDialog({ folder, onClose }: { folder: string; onClose: () => void }) {

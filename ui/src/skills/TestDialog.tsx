@@ -1,11 +1,11 @@
 import { useState } from "react";
+import { AgentPicker } from "../agents/AgentPicker";
 import { showStudy } from "../app/route";
 import type { AgentSpec, SkillView } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { ErrorNotice, Spinner } from "../components/States";
-import { AgentPicker } from "./AgentPicker";
 import { useWork } from "./queries";
 
 interface TestDialogProps {

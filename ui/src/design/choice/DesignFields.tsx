@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
-import { AmountField, PickField, TypedField } from "../../agents/fields";
 import { type ChoiceDesign, commands } from "../../bindings";
 import { Button } from "../../components/Button";
 import { Chips } from "../../components/Chips";
+import { AmountField, PickField, TypedField } from "../../components/fields";
 import { LabelledCheckbox, Segmented, TextInput } from "../../components/Form";
 import { NumberField } from "../../components/NumberField";
 

@@ -1,5 +1,5 @@
-import { PickField, TextField } from "../../agents/fields";
 import type { ChoiceDesign, Shop, TaskEntry } from "../../bindings";
+import { PickField, TextField } from "../../components/fields";
 import { LabelledCheckbox } from "../../components/Form";
 
 interface ShopFieldsProps {

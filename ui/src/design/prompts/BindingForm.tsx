@@ -8,6 +8,7 @@ import {
   type TaskInfo,
 } from "../../bindings";
 import { Button } from "../../components/Button";
+import { PickField } from "../../components/fields";
 import { Field, Select, TextInput } from "../../components/Form";
 import { ErrorNotice, Notice } from "../../components/States";
 import { count } from "../../lib/format";
@@ -52,17 +53,15 @@ export function BindingForm({ row, tasks, seed, onChange }: BindingFormProps) {
           {patterns.length > 0 && `, with ${patterns.join(", ")}`}
         </p>
       </div>
-      <Field label="Task">
-        <Select
-          label="Task"
-          value={task?.id ?? ""}
-          options={[
-            ["", "Unbound"],
-            ...tasks.map(({ id, summary }) => [id, `${id}: ${summary}`] as const),
-          ]}
-          onChange={choose}
-        />
-      </Field>
+      <PickField
+        label="Task"
+        value={task?.id ?? ""}
+        options={[
+          ["", "Unbound"],
+          ...tasks.map(({ id, summary }) => [id, `${id}: ${summary}`] as const),
+        ]}
+        onChange={choose}
+      />
       {binding && task ? (
         <>
           <div className="bindings-params">

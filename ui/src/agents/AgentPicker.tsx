@@ -1,6 +1,6 @@
-import { useAgents } from "../agents/queries";
+import { PickField } from "../components/fields";
+import { useAgents } from "./queries";
 import type { AgentSpec } from "../bindings";
-import { Field, Select } from "../components/Form";
 
 interface AgentPickerProps {
   label: string;
@@ -22,13 +22,11 @@ export function AgentPicker({ label, kinds, value, none, onChange }: AgentPicker
   const byName = new Map([...saved, ...(value ? [value] : [])].map((it) => [it.name, it]));
   const agents = [...byName.values()].filter(({ kind }) => kinds.includes(kind));
   return (
-    <Field label={label}>
-      <Select
-        label={label}
-        value={value?.name ?? ""}
-        options={[["", none], ...agents.map((it) => [it.name, describe(it)] as const)]}
-        onChange={(name) => onChange(byName.get(name) ?? null)}
-      />
-    </Field>
+    <PickField
+      label={label}
+      value={value?.name ?? ""}
+      options={[["", none], ...agents.map((it) => [it.name, describe(it)] as const)]}
+      onChange={(name) => onChange(byName.get(name) ?? null)}
+    />
   );
 }
