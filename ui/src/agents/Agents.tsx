@@ -1,7 +1,7 @@
 import { Fragment } from "react";
 import { route } from "../app/route";
 import type { AgentSpec } from "../bindings";
-import { Failure, Loading, Notice } from "../components/States";
+import { Failure, Loading, Warnings } from "../components/States";
 import { useStored } from "../lib/stored";
 import { AddAgent } from "./AddAgent";
 import { AgentPane } from "./AgentPane";
@@ -56,11 +56,7 @@ export function Agents({ chosen }: { chosen: string | undefined }) {
           <h2>Yours</h2>
           {rows(own)}
           {own.length === 0 && <p>Add one, or duplicate a preset.</p>}
-          {data.mistakes.map((mistake) => (
-            <Notice key={mistake} tone="warning">
-              {mistake}
-            </Notice>
-          ))}
+          <Warnings of={data.mistakes} />
           {PRESET_GROUPS.map(([title, kinds]) => (
             <Fragment key={title}>
               <h2>{title}</h2>

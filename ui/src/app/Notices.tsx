@@ -5,7 +5,7 @@ import { commands, events, type RunEnding } from "../bindings";
 import { Button, IconButton } from "../components/Button";
 import { OpenExport } from "../components/OpenExport";
 import { ErrorNotice } from "../components/States";
-import { messageOf } from "../lib/errors";
+import { complain, complaint } from "../lib/complaint";
 import { fileName } from "../lib/format";
 import { Stored, useStored } from "../lib/stored";
 import { route, showStudy } from "./route";
@@ -13,10 +13,6 @@ import { route, showStudy } from "./route";
 const MOST_ENDINGS = 3;
 const SHOWN_MS = 30_000;
 const endings = new Stored<RunEnding[]>(sessionStorage, "endings", []);
-const complaint = new Stored<string | null>(sessionStorage, "complaint", null);
-
-/** For an error of something that has no place of its own on the screen. */
-export const complain = (error: unknown) => complaint.set(messageOf(error));
 
 const forget = (study: string) => endings.set(endings.get().filter((it) => it.study !== study));
 

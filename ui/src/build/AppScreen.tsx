@@ -1,7 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Ellipsis, ExternalLink, FlaskConical, Network, Square } from "lucide-react";
 import { useState } from "react";
-import { complain } from "../app/Notices";
 import { useStudyData } from "../app/queries";
 import { showStudy, type StudyRoute } from "../app/route";
 import { type BuildBrief, commands, type StudySummary } from "../bindings";
@@ -10,6 +9,7 @@ import { ActionItem, Menu } from "../components/Menu";
 import { ErrorNotice, Failure, Loading } from "../components/States";
 import { showAsDraft } from "../design/useStartDraft";
 import { useAction } from "../lib/actions";
+import { complain } from "../lib/complaint";
 import { fileName } from "../lib/format";
 import { refreshMaps } from "../maps/queries";
 import { DeleteDialog } from "../studies/StudyMenu";

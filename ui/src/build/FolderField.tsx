@@ -1,7 +1,5 @@
 import { open } from "@tauri-apps/plugin-dialog";
-import { Button } from "../components/Button";
-import { Field, TextInput } from "../components/Form";
-import "./Build.css";
+import { PathField } from "../components/PathField";
 
 interface FolderFieldProps {
   label: string;
@@ -15,12 +13,5 @@ export function FolderField({ label, ...input }: FolderFieldProps) {
     const folder = await open({ title: label, directory: true });
     if (folder !== null) input.onChange(folder);
   };
-  return (
-    <div className="row folder-field">
-      <Field label={label}>
-        <TextInput {...input} />
-      </Field>
-      <Button onClick={() => void pick()}>Browse…</Button>
-    </div>
-  );
+  return <PathField label={label} onBrowse={pick} {...input} />;
 }

@@ -94,6 +94,14 @@ function withCode(message: string): ReactNode[] {
   return parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 
+export function Warnings({ of: warnings = [] }: { of: string[] | undefined }) {
+  return warnings.map((warning, at) => (
+    <Notice key={at} tone="warning">
+      {warning}
+    </Notice>
+  ));
+}
+
 export function ErrorNotice({ error }: { error: unknown }) {
   return error ? <Notice tone="failure">{messageOf(error)}</Notice> : null;
 }

@@ -2,8 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { save } from "@tauri-apps/plugin-dialog";
 import { useState } from "react";
 import { commands } from "../bindings";
-import { Button } from "./Button";
-import { Field, Segmented, TextInput } from "./Form";
+import { Segmented } from "./Form";
+import { PathField } from "./PathField";
 
 interface SavePathOptions<F> {
   /** What the suggested file is named after. */
@@ -69,12 +69,7 @@ export function useSavePath<F extends string>(options: SavePathOptions<F>) {
       </div>
     ),
     pathField: (
-      <Field label="Save to">
-        <span className="row">
-          <TextInput autoFocus value={text} onChange={change} />
-          <Button onClick={() => void browse()}>Browse…</Button>
-        </span>
-      </Field>
+      <PathField label="Save to" autoFocus value={text} onChange={change} onBrowse={browse} />
     ),
   };
 }

@@ -5,7 +5,8 @@ import { useState } from "react";
 import { commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, TextInput } from "../components/Form";
+import { FILE_EXISTS } from "../components/ExportForm";
+import { PathField } from "../components/PathField";
 import { ErrorNotice, Notice } from "../components/States";
 import { fileName } from "../lib/format";
 import { dropDraft, type Editor, hasDeparted } from "./drafts";
@@ -108,17 +109,10 @@ export function FileActions({ id, editor }: { id: string; editor: Editor }) {
             </Button>
           }
         >
-          <Field label="Save to">
-            <span className="row">
-              <TextInput value={typed} onChange={type} />
-              <Button onClick={() => void browse()}>Browse…</Button>
-            </span>
-          </Field>
+          <PathField label="Save to" value={typed} onChange={type} onBrowse={browse} />
           {exists && (
             <Notice tone="warning">
-              {typed === path
-                ? "The file has changed since it was opened here."
-                : "There is already a file of that name."}
+              {typed === path ? "The file has changed since it was opened here." : FILE_EXISTS}
             </Notice>
           )}
           <ErrorNotice error={save.error} />

@@ -4,6 +4,7 @@ import { commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, TextInput } from "../components/Form";
+import { PathField } from "../components/PathField";
 import type { TaskDialogProps } from "./TaskDialog";
 
 export function MiniwobDialog({ task, dir, onSave, onClose }: TaskDialogProps) {
@@ -32,16 +33,13 @@ export function MiniwobDialog({ task, dir, onSave, onClose }: TaskDialogProps) {
       <Field label="Page">
         <TextInput autoFocus placeholder="click-button, or all" value={page} onChange={setPage} />
       </Field>
-      <Field label="Folder of the pages">
-        <div className="row">
-          <TextInput
-            placeholder="Those of the installed miniwob package"
-            value={folder}
-            onChange={setFolder}
-          />
-          <Button onClick={() => void browse()}>Browse…</Button>
-        </div>
-      </Field>
+      <PathField
+        label="Folder of the pages"
+        placeholder="Those of the installed miniwob package"
+        value={folder}
+        onChange={setFolder}
+        onBrowse={browse}
+      />
     </Dialog>
   );
 }

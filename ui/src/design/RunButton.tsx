@@ -6,7 +6,7 @@ import { showStudy } from "../app/route";
 import { commands, type Namesake, type PlanSummary } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { ErrorNotice, Notice, Spinner } from "../components/States";
+import { ErrorNotice, Spinner, Warnings } from "../components/States";
 import { count } from "../lib/format";
 import { RescoreDialog } from "../studies/RescoreDialog";
 import { type Editor, settleDraft } from "./drafts";
@@ -81,11 +81,7 @@ export function RunButton({ id, editor, plan, namesake }: RunButtonProps) {
           onSubmit={() => run.mutate({ ...run.variables, anyway: true })}
           actions={<Button type="submit">Run anyway</Button>}
         >
-          {run.data.map((finding) => (
-            <Notice key={finding} tone="warning">
-              {finding}
-            </Notice>
-          ))}
+          <Warnings of={run.data} />
         </Dialog>
       )}
       {asking && namesake && (

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Condition, CostEstimate, PlanSummary, Review } from "../bindings";
 import { Badge } from "../components/Badge";
 import { Button, IconButton } from "../components/Button";
-import { ErrorNotice, Notice } from "../components/States";
+import { ErrorNotice, Notice, Warnings } from "../components/States";
 import { count, dollars } from "../lib/format";
 import type { Editor } from "./drafts";
 import { Power } from "./Power";
@@ -100,11 +100,7 @@ export function Summary({ id, editor, review, error }: SummaryProps) {
                 </Button>
               </Notice>
             )}
-            {plan.warnings.map((warning) => (
-              <Notice key={warning} tone="warning">
-                {warning}
-              </Notice>
-            ))}
+            <Warnings of={plan.warnings} />
           </>
         )}
       </div>

@@ -4,6 +4,7 @@ import { commands, type Study, type TaskEntry } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, Segmented, TextInput } from "../components/Form";
+import { BrowseButton } from "../components/PathField";
 import { ErrorNotice } from "../components/States";
 import { SignInDialog } from "../secrets/SignInDialog";
 import { type Access, TaskAccess } from "../secrets/TaskAccess";
@@ -97,7 +98,7 @@ export function TaskDialog({ task, dir, onSave, onClose }: TaskDialogProps) {
           value={site}
           onChange={setSite}
         />
-        {kind === "folder" && <Button onClick={() => void browse()}>Browse…</Button>}
+        {kind === "folder" && <BrowseButton onBrowse={browse} />}
       </div>
       <Field label="Goal">
         <textarea

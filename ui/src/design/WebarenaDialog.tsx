@@ -5,6 +5,7 @@ import { commands, type TaskEntry } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, LabelledCheckbox, TextInput } from "../components/Form";
+import { PathField } from "../components/PathField";
 import { ErrorNotice, Notice } from "../components/States";
 import { count } from "../lib/format";
 import { toggled } from "../lib/lists";
@@ -50,12 +51,14 @@ export function WebarenaDialog({ task, study, dir, onSave, onClose }: TaskDialog
         </Button>
       }
     >
-      <Field label="Task file, or a folder of them">
-        <div className="row">
-          <TextInput autoFocus placeholder="test.raw.json" value={path} onChange={setPath} />
-          <Button onClick={() => void browse()}>Browse…</Button>
-        </div>
-      </Field>
+      <PathField
+        label="Task file, or a folder of them"
+        autoFocus
+        placeholder="test.raw.json"
+        value={path}
+        onChange={setPath}
+        onBrowse={browse}
+      />
       {offered.size > 0 && (
         <div className="field" role="group" aria-label="Sites">
           <span className="field-label">Sites</span>

@@ -1,6 +1,6 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { commands, type LiveEpisode, type LiveStudy, type StudySummary } from "../bindings";
-import { Failure, Loading, Notice } from "../components/States";
+import { Failure, Loading, Warnings } from "../components/States";
 import { Ending } from "./Ending";
 import { EpisodeCard } from "./EpisodeCard";
 import { LiveMatrix } from "./LiveMatrix";
@@ -44,11 +44,7 @@ export function Live({ study }: { study: StudySummary }) {
     <>
       <Progress study={study} live={data} />
       <div className="stack live" tabIndex={-1}>
-        {data.problems.map((problem) => (
-          <Notice key={problem} tone="warning">
-            {problem}
-          </Notice>
-        ))}
+        <Warnings of={data.problems} />
         {data.slots.length > 0 && (
           <section
             className="live-episodes"

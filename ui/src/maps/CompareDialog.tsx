@@ -4,7 +4,7 @@ import { commands, type GoalSteps, type ListedMap, type MapComparison } from "..
 import { Badge } from "../components/Badge";
 import { Dialog } from "../components/Dialog";
 import { PickField } from "../components/fields";
-import { ErrorNotice, Notice } from "../components/States";
+import { ErrorNotice, Notice, Warnings } from "../components/States";
 import { useMaps } from "./queries";
 
 export function CompareDialog({ map, onClose }: { map: ListedMap; onClose: () => void }) {
@@ -39,11 +39,7 @@ export function CompareDialog({ map, onClose }: { map: ListedMap; onClose: () =>
         />
       )}
       <ErrorNotice error={error} />
-      {data?.warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings of={data?.warnings} />
       {data && before !== undefined && <Differences found={data} names={[before, map.name]} />}
     </Dialog>
   );

@@ -1,8 +1,8 @@
 import { Play } from "lucide-react";
-import { complain } from "../app/Notices";
 import { replay } from "../app/route";
 import type { MapView, Moment } from "../bindings";
 import { IconButton } from "../components/Button";
+import { complain } from "../lib/complaint";
 
 export function replayMoment(seen: Moment | null): void {
   if (seen) replay([seen.episode], seen.step - 1);

@@ -1,6 +1,6 @@
 import { commands, type MapExport } from "../bindings";
+import { ExportForm, useSaving } from "../components/ExportForm";
 import { useSavePath } from "../components/useSavePath";
-import { ExportForm, useSaving } from "../results/useExport";
 
 interface Kind {
   title: string;
@@ -54,14 +54,7 @@ export function MapExportDialog({
     onPick: job.write,
   });
   return (
-    <ExportForm
-      title={title}
-      description={description}
-      inTheWay="A file of that name is already there."
-      job={job}
-      path={path}
-      onClose={onClose}
-    >
+    <ExportForm title={title} description={description} job={job} path={path} onClose={onClose}>
       {what.kind === "map" && formatField}
       {pathField}
     </ExportForm>

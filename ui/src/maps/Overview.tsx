@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { commands, type Goal, type ListedMap, type MapView } from "../bindings";
 import { Badge, ScriptedBadge } from "../components/Badge";
-import { Notice, Spinner } from "../components/States";
+import { Notice, Spinner, Warnings } from "../components/States";
 import { dollars } from "../lib/format";
 import { EpisodeCard } from "../live/EpisodeCard";
 import { sizeOf, statusOf } from "./words";
@@ -44,12 +44,7 @@ export function Overview({ map, view, found, onChoose, onGoal }: OverviewProps) 
             <p className="muted numeric">{facts.filter(Boolean).join(" · ")}</p>
             <p className="muted">{[map.site, map.condition].filter(Boolean).join(", with ")}</p>
           </section>
-          {map.ending === "failed" &&
-            live?.problems.map((problem) => (
-              <Notice key={problem} tone="warning">
-                {problem}
-              </Notice>
-            ))}
+          {map.ending === "failed" && <Warnings of={live?.problems} />}
           {map.running && (
             <div className="map-walk">
               {walk && <EpisodeCard live={walk} screenshots ended={false} />}

@@ -2,10 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
 import { useState } from "react";
 import { commands, type FigureKind, type StudySummary } from "../bindings";
-import { Button } from "../components/Button";
-import { Field, TextInput } from "../components/Form";
+import { ExportForm } from "../components/ExportForm";
+import { PathField } from "../components/PathField";
 import { KINDS, useSettings, viewOf } from "./settings";
-import { ExportForm, useExport } from "./useExport";
+import { useExport } from "./useExport";
 
 const TITLE = "Export for paper";
 
@@ -31,14 +31,12 @@ export function BundleDialog({ study, onClose }: { study: StudySummary; onClose:
       inTheWay="That folder is not empty. Files with a bundle’s names would be replaced, and no others."
       {...{ job, path, onClose }}
     >
-      <Field label="Folder">
-        <span className="row">
-          <TextInput value={path} onChange={change} />
-          <Button onClick={() => void open({ title: TITLE, directory: true }).then(change)}>
-            Browse…
-          </Button>
-        </span>
-      </Field>
+      <PathField
+        label="Folder"
+        value={path}
+        onChange={change}
+        onBrowse={() => open({ title: TITLE, directory: true }).then(change)}
+      />
     </ExportForm>
   );
 }

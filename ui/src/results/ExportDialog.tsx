@@ -1,11 +1,12 @@
 import { useState } from "react";
 import type { FigureKind, Records, StudySummary } from "../bindings";
+import { ExportForm } from "../components/ExportForm";
 import { PickField } from "../components/fields";
 import { LabelledCheckbox } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { useSavePath } from "../components/useSavePath";
 import { changeSettings, isOfChoices, KINDS, useSettings, viewOf } from "./settings";
-import { ExportForm, useExport } from "./useExport";
+import { useExport } from "./useExport";
 
 const DATA = {
   csv: "Every number, unrounded.",
@@ -60,7 +61,6 @@ export function ExportDialog({ study, onClose }: ExportProps) {
     <ExportForm
       title="Export"
       description="The figure as you see it, its table, or the data behind it."
-      inTheWay="There is already a file of that name."
       {...{ job, path, onClose }}
     >
       <PickField<Records | "">

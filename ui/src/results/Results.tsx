@@ -4,7 +4,7 @@ import { move, type StudyRoute } from "../app/route";
 import type { FigureKind, StudySummary } from "../bindings";
 import { Button } from "../components/Button";
 import { Segmented, Select } from "../components/Form";
-import { Empty, Failure, Loading, Notice } from "../components/States";
+import { Empty, Failure, Loading, Warnings } from "../components/States";
 import { CompareBar } from "../episodes/CompareBar";
 import { count } from "../lib/format";
 import { useStored } from "../lib/stored";
@@ -98,11 +98,7 @@ export function Results({ study, route }: { study: StudySummary; route: StudyRou
       </div>
       <div className="results-body">
         <div className="results-figure" tabIndex={-1}>
-          {shown?.warnings.map((warning) => (
-            <Notice key={warning} tone="warning">
-              {warning}
-            </Notice>
-          ))}
+          <Warnings of={shown?.warnings} />
           {content()}
         </div>
         {hasPanel && <Panel study={study} shown={shown} onRegroup={deselect} />}

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { commands, type Imported } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, TextInput } from "../components/Form";
+import { PathField } from "../components/PathField";
 import { ErrorNotice } from "../components/States";
 import { LoginName } from "./SignInDialog";
 import { refreshLogins } from "./useLogins";
@@ -40,12 +40,13 @@ export function ImportDialog({ onClose }: { onClose: (imported?: Imported) => vo
       }
     >
       <LoginName value={name} onChange={setName} />
-      <Field label="File">
-        <span className="row">
-          <TextInput placeholder="state.json" value={file} onChange={setFile} />
-          <Button onClick={() => void browse()}>Browse…</Button>
-        </span>
-      </Field>
+      <PathField
+        label="File"
+        placeholder="state.json"
+        value={file}
+        onChange={setFile}
+        onBrowse={browse}
+      />
       <ErrorNotice error={save.error} />
     </Dialog>
   );

@@ -8,6 +8,7 @@ import { commands, type FindingState } from "../bindings";
 import { Badge, type Tone } from "../components/Badge";
 import { Button } from "../components/Button";
 import { Segmented, TextInput } from "../components/Form";
+import { BrowseButton } from "../components/PathField";
 import { ErrorNotice, Spinner } from "../components/States";
 import { readAgain } from "../lib/queries";
 import { useStored } from "../lib/stored";
@@ -128,7 +129,7 @@ function PathForm({ label, verb, current, placeholder, folder, apply }: PathForm
         }}
       >
         <TextInput aria-label={label} placeholder={placeholder} value={path} onChange={setTyped} />
-        <Button onClick={() => void browse()}>Browse…</Button>
+        <BrowseButton onBrowse={browse} />
         <Button type="submit" disabled={path === current || change.isPending}>
           {verb}
         </Button>

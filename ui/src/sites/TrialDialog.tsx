@@ -13,7 +13,7 @@ import { Badge, type Tone } from "../components/Badge";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, TextInput } from "../components/Form";
-import { ErrorNotice, Notice } from "../components/States";
+import { ErrorNotice, Warnings } from "../components/States";
 import "./TrialDialog.css";
 
 export function useTrial() {
@@ -60,11 +60,7 @@ export function TrialDialog({ sites, trial, visit, onClose }: TrialDialogProps) 
               <TextInput value={answer} onChange={setAnswer} />
             </Field>
           )}
-          {visit.warnings.map((warning) => (
-            <Notice key={warning} tone="warning">
-              {warning}
-            </Notice>
-          ))}
+          <Warnings of={visit.warnings} />
           <p className="trial-address muted">
             If no page opened, go to <code>{visit.url}</code>
           </p>

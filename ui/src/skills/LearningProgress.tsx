@@ -8,7 +8,7 @@ import {
   type StudySummary,
 } from "../bindings";
 import { ScriptedBadge } from "../components/Badge";
-import { Notice, Spinner } from "../components/States";
+import { Spinner, Warnings } from "../components/States";
 import { count, dollars } from "../lib/format";
 import { EpisodeCard } from "../live/EpisodeCard";
 import "../live/Live.css";
@@ -71,11 +71,7 @@ export function LearningProgress({ study, learning }: { study: StudySummary; lea
         </div>
       </section>
       <div className="stack live" tabIndex={0} role="group" aria-label="Iterations">
-        {live?.problems.map((problem) => (
-          <Notice key={problem} tone="warning">
-            {problem}
-          </Notice>
-        ))}
+        <Warnings of={live?.problems} />
         {study.running && (
           <section className="live-episodes learning-episodes" aria-label="Running episodes">
             {running.map((it) => (

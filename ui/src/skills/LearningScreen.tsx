@@ -1,7 +1,6 @@
 import { ArrowLeft, Ellipsis, Play, Square } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { useState } from "react";
-import { complain } from "../app/Notices";
 import { useStudyData } from "../app/queries";
 import { move, route as routes, type StudyRoute, type Tab } from "../app/route";
 import { commands, type StudySummary } from "../bindings";
@@ -10,6 +9,7 @@ import { ActionItem, Menu } from "../components/Menu";
 import { Failure, Loading } from "../components/States";
 import { Episodes } from "../episodes/Episodes";
 import { useAction } from "../lib/actions";
+import { complain } from "../lib/complaint";
 import { DeleteDialog } from "../studies/StudyMenu";
 import { useRunControl } from "../studies/useRunControl";
 import { ReplayScreen } from "../workbench/ReplayScreen";

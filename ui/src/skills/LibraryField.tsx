@@ -1,9 +1,7 @@
 import { open } from "@tauri-apps/plugin-dialog";
 import { useId } from "react";
-import { Button } from "../components/Button";
-import { Field, TextInput } from "../components/Form";
+import { PathField } from "../components/PathField";
 import { useLibraries } from "./queries";
-import "./Skills.css";
 
 interface LibraryFieldProps {
   value: string;
@@ -19,16 +17,20 @@ export function LibraryField({ value, placeholder, onChange }: LibraryFieldProps
     if (folder !== null) onChange(folder);
   };
   return (
-    <div className="row library-field">
-      <Field label="Library">
-        <TextInput list={id} value={value} placeholder={placeholder} onChange={onChange} />
-      </Field>
+    <>
+      <PathField
+        label="Library"
+        list={id}
+        value={value}
+        placeholder={placeholder}
+        onChange={onChange}
+        onBrowse={pick}
+      />
       <datalist id={id}>
         {known.map((folder) => (
           <option key={folder} value={folder} />
         ))}
       </datalist>
-      <Button onClick={() => void pick()}>Browse…</Button>
-    </div>
+    </>
   );
 }

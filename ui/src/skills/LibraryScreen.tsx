@@ -1,14 +1,14 @@
 import { useMutation } from "@tanstack/react-query";
 import { Ellipsis, GitCompare, GraduationCap, ListChecks, Sparkles } from "lucide-react";
 import { useState } from "react";
-import { complain } from "../app/Notices";
 import { route, showStudy } from "../app/route";
 import { commands, type StudySummary } from "../bindings";
 import { Button, IconButton } from "../components/Button";
 import { Select } from "../components/Form";
 import { Menu, MenuItem } from "../components/Menu";
 import { Name } from "../components/Name";
-import { Empty, Failure, Loading, Notice, Spinner } from "../components/States";
+import { Empty, Failure, Loading, Spinner, Warnings } from "../components/States";
+import { complain } from "../lib/complaint";
 import { fileName } from "../lib/format";
 import { StandingBadge } from "./badges";
 import { CompareDialog } from "./CompareDialog";
@@ -142,11 +142,7 @@ export function LibraryScreen({
           </nav>
         )}
         <div className="screen">
-          {library?.mistakes.map((mistake) => (
-            <Notice key={mistake} tone="warning">
-              {mistake}
-            </Notice>
-          ))}
+          <Warnings of={library?.mistakes} />
           {content()}
         </div>
       </div>

@@ -5,7 +5,7 @@ import { commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, TextInput } from "../components/Form";
-import { ErrorNotice, Notice } from "../components/States";
+import { ErrorNotice, Warnings } from "../components/States";
 import { LibraryField } from "./LibraryField";
 import { refreshSkills, useLibraries } from "./queries";
 
@@ -56,11 +56,7 @@ export function MakeSkillDialog({ episode, onClose }: { episode: string; onClose
       >
         {made?.skill.source}
       </pre>
-      {made?.notes.map((note) => (
-        <Notice key={note} tone="warning">
-          {note}
-        </Notice>
-      ))}
+      <Warnings of={made?.notes} />
       <ErrorNotice error={error ?? save.error} />
     </Dialog>
   );

@@ -8,7 +8,8 @@ import { Badge } from "../components/Badge";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, LabelledCheckbox, TextInput } from "../components/Form";
-import { ErrorNotice, Notice, Spinner } from "../components/States";
+import { PathField } from "../components/PathField";
+import { ErrorNotice, Spinner, Warnings } from "../components/States";
 import { count } from "../lib/format";
 import { toggled } from "../lib/lists";
 import { useWork } from "./queries";
@@ -51,12 +52,13 @@ export function PortDialog({ folder, onClose }: { folder: string; onClose: () =>
         </Button>
       }
     >
-      <div className="row library-field">
-        <Field label="Its _code.py, or its prefix">
-          <TextInput placeholder="iter_159/kb_post" value={python} onChange={setPython} />
-        </Field>
-        <Button onClick={() => void pick()}>Browse…</Button>
-      </div>
+      <PathField
+        label="Its _code.py, or its prefix"
+        placeholder="iter_159/kb_post"
+        value={python}
+        onChange={setPython}
+        onBrowse={pick}
+      />
       {data && (
         <ul className="python-functions" aria-label="Functions">
           {data.functions.map(({ name, docstring, uses_selectors }) => (
@@ -74,11 +76,7 @@ export function PortDialog({ folder, onClose }: { folder: string; onClose: () =>
           ))}
         </ul>
       )}
-      {data?.warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings of={data?.warnings} />
       <div className="row">
         <AgentPicker
           label="Model"

@@ -6,7 +6,7 @@ import { showStudy } from "../app/route";
 import { commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, TextInput } from "../components/Form";
+import { PathField } from "../components/PathField";
 import { ErrorNotice, Notice, Spinner } from "../components/States";
 import { useSavePath } from "../components/useSavePath";
 import { count } from "../lib/format";
@@ -80,12 +80,13 @@ export function ImportArchiveDialog({ onClose }: { onClose: () => void }) {
         </Button>
       }
     >
-      <Field label="An archive, or another workspace’s folder">
-        <span className="row">
-          <TextInput autoFocus value={path} onChange={setPath} />
-          <Button onClick={() => void browse()}>Browse…</Button>
-        </span>
-      </Field>
+      <PathField
+        label="An archive, or another workspace’s folder"
+        autoFocus
+        value={path}
+        onChange={setPath}
+        onBrowse={browse}
+      />
       <ErrorNotice error={merge.error} />
       {merge.data?.map(({ study, added, known, off_plan }) => (
         <Notice key={study} tone={off_plan > 0 ? "warning" : "success"}>

@@ -1,7 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Ellipsis } from "lucide-react";
 import { useState } from "react";
-import { complain } from "../app/Notices";
 import { refreshRuns } from "../app/queries";
 import { route, ticked } from "../app/route";
 import { commands, type StudySummary } from "../bindings";
@@ -13,6 +12,7 @@ import { ErrorNotice } from "../components/States";
 import { draftIdOf, dropDraft, renameDraft } from "../design/drafts";
 import { showAsDraft } from "../design/useStartDraft";
 import { useAction } from "../lib/actions";
+import { complain } from "../lib/complaint";
 import { count } from "../lib/format";
 import { renameSettings } from "../results/settings";
 import { ExportArchiveDialog } from "./ArchiveDialogs";

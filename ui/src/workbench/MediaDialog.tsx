@@ -3,6 +3,7 @@ import { useState } from "react";
 import { commands, type Medium } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
+import { FILE_EXISTS } from "../components/ExportForm";
 import { Field, TextInput } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { ErrorNotice, Notice } from "../components/States";
@@ -98,7 +99,7 @@ export function MediaDialog({
         </Notice>
       )}
       {pathField}
-      {exists && <Notice tone="warning">There is already a file of that name.</Notice>}
+      {exists && <Notice tone="warning">{FILE_EXISTS}</Notice>}
       <ErrorNotice error={start.error} />
     </Dialog>
   );

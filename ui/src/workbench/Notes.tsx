@@ -1,12 +1,12 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { useEffect, useEffectEvent, useId, useState } from "react";
-import { complain } from "../app/Notices";
 import { refreshRuns } from "../app/queries";
 import { type AnnotationEdit, commands, type Episode, type UserVerdict } from "../bindings";
 import { IconButton } from "../components/Button";
 import { Segmented, TextInput } from "../components/Form";
 import { hasOutcome, successWord } from "../components/Outcome";
+import { complain } from "../lib/complaint";
 import "./Notes.css";
 
 const SAVE_AFTER_MS = 400;

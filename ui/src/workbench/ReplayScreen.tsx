@@ -1,7 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ChevronDown, Columns2, Download, Ellipsis } from "lucide-react";
 import { useCallback, useEffect, useRef, useState } from "react";
-import { complain } from "../app/Notices";
 import { refreshRuns } from "../app/queries";
 import { MOST_COMPARED, replay, replayRow } from "../app/route";
 import { commands, type Episode, type StudySummary } from "../bindings";
@@ -12,6 +11,7 @@ import { Keys, Menu, MenuHeading, MenuItem } from "../components/Menu";
 import { Outcome } from "../components/Outcome";
 import { ErrorNotice } from "../components/States";
 import { hintOf, useAction } from "../lib/actions";
+import { complain } from "../lib/complaint";
 import { useComparison } from "../replay/queries";
 import { Replay } from "../replay/Replay";
 import { MakeSkillDialog } from "../skills/MakeSkillDialog";

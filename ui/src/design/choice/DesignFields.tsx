@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
 import { type ChoiceDesign, commands } from "../../bindings";
-import { Button } from "../../components/Button";
 import { Chips } from "../../components/Chips";
 import { AmountField, PickField, TypedField } from "../../components/fields";
 import { LabelledCheckbox, Segmented, TextInput } from "../../components/Form";
 import { NumberField } from "../../components/NumberField";
+import { BrowseButton } from "../../components/PathField";
 
 interface DesignFieldsProps {
   design: ChoiceDesign;
@@ -183,7 +183,7 @@ function Source({ label, value, others, dir, onChange }: SourceProps) {
             value={value}
             onChange={onChange}
           />
-          <Button onClick={() => void browse()}>Browse…</Button>
+          <BrowseButton onBrowse={browse} />
         </div>
       )}
     </div>

@@ -1,5 +1,5 @@
 import type { DesignSummary } from "../../bindings";
-import { Notice } from "../../components/States";
+import { Warnings } from "../../components/States";
 import { count } from "../../lib/format";
 
 const LISTED = 200;
@@ -21,11 +21,7 @@ export function DesignPreview({
           {count(groups.length, noun)} and {count(nudges.length, "nudge")}, on {pages}.
         </p>
       </header>
-      {warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings of={warnings} />
       {nudges.length > 0 && (
         <details>
           <summary>The nudges</summary>

@@ -6,6 +6,7 @@ import { commands } from "../../bindings";
 import { Button } from "../../components/Button";
 import { Dialog } from "../../components/Dialog";
 import { Field, TextInput } from "../../components/Form";
+import { BrowseButton } from "../../components/PathField";
 import { ErrorNotice, Notice } from "../../components/States";
 import { count } from "../../lib/format";
 import { draftOf, putDraft } from "../drafts";
@@ -74,8 +75,8 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
           value={path}
           onChange={setPath}
         />
-        <Button onClick={() => void browse(true)}>Folder…</Button>
-        <Button onClick={() => void browse(false)}>File…</Button>
+        <BrowseButton onBrowse={() => browse(true)}>Folder…</BrowseButton>
+        <BrowseButton onBrowse={() => browse(false)}>File…</BrowseButton>
       </div>
       <Field label="The shop’s address">
         <TextInput placeholder="That of WA_SHOPPING" value={address} onChange={setAddress} />

@@ -1,17 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { commands, type ResultsExport, type Saved, type StudySummary } from "../bindings";
-import { Button } from "../components/Button";
-import { Dialog } from "../components/Dialog";
-import { OpenExport } from "../components/OpenExport";
-import { ErrorNotice, Notice, Spinner } from "../components/States";
+import type { Saved } from "../bindings";
+import { Button } from "./Button";
+import { Dialog } from "./Dialog";
+import { OpenExport } from "./OpenExport";
+import { ErrorNotice, Notice, Spinner } from "./States";
 import { fileName } from "../lib/format";
-import { usePool } from "./usePool";
 
-export function useExport(study: StudySummary, what: ResultsExport) {
-  const { names } = usePool(study);
-  return useSaving((to, replace) => commands.exportResults(names, what, to, replace));
-}
+export const FILE_EXISTS = "There is already a file of that name.";
 
 export function useSaving(save: (to: string, replace: boolean) => Promise<Saved>) {
   const { data, error, isPending, mutate, reset } = useMutation({
@@ -30,7 +26,7 @@ interface ExportFormProps {
   title: string;
   description: string;
   /** Said when something would be replaced. */
-  inTheWay: string;
+  inTheWay?: string;
   job: ReturnType<typeof useSaving>;
   path: string;
   onClose: () => void;
@@ -38,7 +34,13 @@ interface ExportFormProps {
 }
 
 /** A dialog that asks before it replaces anything, and then leads to what it saved. */
-export function ExportForm({ job, path, inTheWay, children, ...dialog }: ExportFormProps) {
+export function ExportForm({
+  job,
+  path,
+  inTheWay = FILE_EXISTS,
+  children,
+  ...dialog
+}: ExportFormProps) {
   const [openError, setOpenError] = useState<unknown>();
   const exists = job.saved?.written === false;
   const file = job.saved?.written ? job.saved.path : undefined;
