@@ -2,7 +2,6 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import "../build/Build.css";
 
 /** Asks before a study runs a program, or an app's command runs with no sandbox, whatever is on the screen. */
 export function ApprovalDialog() {

@@ -4,6 +4,7 @@ import { type ReactNode, useCallback, useEffect } from "react";
 import { commands, events, type RunEnding } from "../bindings";
 import { Button, IconButton } from "../components/Button";
 import { OpenExport } from "../components/OpenExport";
+import { ProgressBar } from "../components/ProgressBar";
 import { ErrorNotice } from "../components/States";
 import { complain, complaint } from "../lib/complaint";
 import { fileName } from "../lib/format";
@@ -88,16 +89,7 @@ function ExportToast() {
       onClose={dismiss}
     >
       <ErrorNotice error={error} />
-      {!ended && (
-        <div
-          className="progress-bar"
-          role="progressbar"
-          aria-label="Export"
-          aria-valuenow={percent}
-        >
-          <span className="progress-done" style={{ width: `${percent}%` }} />
-        </div>
-      )}
+      {!ended && <ProgressBar label="Export" total={100} done={percent} />}
       {ended && !error && (
         <div className="row">
           <OpenExport file={path} onError={complain} />

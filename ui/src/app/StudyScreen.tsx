@@ -1,10 +1,8 @@
 import { Download, FileText } from "lucide-react";
-import { Tabs } from "radix-ui";
 import { useState } from "react";
 import type { StudySummary } from "../bindings";
 import { Button } from "../components/Button";
 import { StudyDesign } from "../design/StudyDesign";
-import { Episodes } from "../episodes/Episodes";
 import { useAction } from "../lib/actions";
 import { Live } from "../live/Live";
 import { Divergences } from "../rerun/Divergences";
@@ -12,8 +10,8 @@ import { RerunButton } from "../rerun/RerunButton";
 import { BundleDialog } from "../results/BundleDialog";
 import { ExportDialog } from "../results/ExportDialog";
 import { Results } from "../results/Results";
+import { StudyFrame } from "../studies/StudyFrame";
 import { StudyMenu } from "../studies/StudyMenu";
-import { ReplayScreen } from "../workbench/ReplayScreen";
 import { move, type StudyRoute, type Tab } from "./route";
 
 const TABS: [Tab, string][] = [
@@ -41,56 +39,43 @@ export function StudyScreen({ study, route }: { study: StudySummary; route: Stud
   // A replay has an export of its own.
   useAction("export", !route.replay && study.progress.done > 0 && (() => setExporting("figure")));
   useAction("bundle", study.progress.done > 0 && (() => setExporting("bundle")));
-  const tabName = TABS.find(([tab]) => tab === route.tab)?.[1] ?? "Back";
   return (
     <>
-      {/* Stays mounted under a replay, so that coming back finds the same scroll and filters. */}
-      <Tabs.Root
-        className="screen"
-        inert={route.replay !== undefined}
-        value={route.tab}
-        onValueChange={(tab) => move({ tab: tab as Tab })}
+      <StudyFrame
+        study={study}
+        route={route}
+        label="Study"
+        tabs={tabs}
+        actions={
+          <>
+            {!isRerun && route.tab !== "design" && <RerunButton study={study} />}
+            {route.tab === "results" && (
+              <>
+                <Button
+                  icon={Download}
+                  disabled={study.progress.done === 0}
+                  onClick={() => setExporting("figure")}
+                >
+                  Export
+                </Button>
+                <Button
+                  icon={FileText}
+                  disabled={study.progress.done === 0}
+                  onClick={() => setExporting("bundle")}
+                >
+                  Export for paper
+                </Button>
+              </>
+            )}
+            <StudyMenu study={study} />
+          </>
+        }
       >
-        <header className="row screen-header">
-          <h1 className="truncate">{study.name}</h1>
-          <Tabs.List className="tabs" aria-label="Study">
-            {tabs.map(([tab, label]) => (
-              <Tabs.Trigger key={tab} value={tab}>
-                {label}
-              </Tabs.Trigger>
-            ))}
-          </Tabs.List>
-          <span className="grow" />
-          {!isRerun && route.tab !== "design" && <RerunButton study={study} />}
-          {route.tab === "results" && (
-            <>
-              <Button
-                icon={Download}
-                disabled={study.progress.done === 0}
-                onClick={() => setExporting("figure")}
-              >
-                Export
-              </Button>
-              <Button
-                icon={FileText}
-                disabled={study.progress.done === 0}
-                onClick={() => setExporting("bundle")}
-              >
-                Export for paper
-              </Button>
-            </>
-          )}
-          <StudyMenu study={study} />
-        </header>
-        <Tabs.Content className="screen" value={route.tab} tabIndex={-1}>
-          {route.tab === "design" && <StudyDesign study={study} />}
-          {route.tab === "live" && <Live study={study} />}
-          {route.tab === "results" && <Results study={study} route={route} />}
-          {route.tab === "episodes" && <Episodes study={study} route={route} />}
-          {route.tab === "divergence" && <Divergences study={study} />}
-        </Tabs.Content>
-      </Tabs.Root>
-      {route.replay && <ReplayScreen study={study} ids={route.replay} back={tabName} />}
+        {route.tab === "design" && <StudyDesign study={study} />}
+        {route.tab === "live" && <Live study={study} />}
+        {route.tab === "results" && <Results study={study} route={route} />}
+        {route.tab === "divergence" && <Divergences study={study} />}
+      </StudyFrame>
       {exporting === "figure" && (
         <ExportDialog study={study} onClose={() => setExporting(undefined)} />
       )}

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Ellipsis, ExternalLink, FlaskConical, Network, Square } from "lucide-react";
+import { Ellipsis, ExternalLink, FlaskConical, Network } from "lucide-react";
 import { useState } from "react";
 import { useStudyData } from "../app/queries";
 import { showStudy, type StudyRoute } from "../app/route";
@@ -12,8 +12,8 @@ import { useAction } from "../lib/actions";
 import { complain } from "../lib/complaint";
 import { fileName } from "../lib/format";
 import { refreshMaps } from "../maps/queries";
+import { StopButton } from "../studies/StopButton";
 import { DeleteDialog } from "../studies/StudyMenu";
-import { useRunControl } from "../studies/useRunControl";
 import { ReplayScreen } from "../workbench/ReplayScreen";
 import { useStartBuild } from "./queries";
 import { Workbench } from "./Workbench";
@@ -26,9 +26,6 @@ export function AppScreen({ study, route }: { study: StudySummary; route: StudyR
   const folder = study.project ?? "";
   const { data, error, refetch } = useStudyData(study, "build", () => commands.buildHistory(name));
   const [isDeleting, setDeleting] = useState(false);
-  const run = useRunControl(name);
-  const stop = () => run.mutate("stop", { onError: complain });
-  useAction("stop", running && stop);
   useAction("delete", !running && (() => setDeleting(true)));
   const use = useMutation({
     mutationFn: (how: () => Promise<unknown>) => how(),
@@ -58,9 +55,7 @@ export function AppScreen({ study, route }: { study: StudySummary; route: StudyR
             {folder}
           </span>
           {running ? (
-            <Button icon={Square} onClick={stop}>
-              Stop
-            </Button>
+            <StopButton study={name} />
           ) : (
             uses.map(([icon, label, title, how]) => (
               <Button

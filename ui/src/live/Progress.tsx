@@ -3,6 +3,7 @@ import { move } from "../app/route";
 import type { LiveStudy, StudySummary } from "../bindings";
 import { Badge } from "../components/Badge";
 import { Button } from "../components/Button";
+import { ProgressBar } from "../components/ProgressBar";
 import { ErrorNotice } from "../components/States";
 import { count, dollars } from "../lib/format";
 import { useRunControl } from "../studies/useRunControl";
@@ -12,7 +13,6 @@ export function Progress({ study, live }: { study: StudySummary; live: LiveStudy
   const { planned, done, harness_errors: errors } = live.progress;
   const idle = live.state === "idle";
   const complete = idle && done === planned;
-  const share = (n: number) => ({ width: `${(100 * n) / Math.max(1, planned)}%` });
   return (
     <section className="stack progress" aria-label="Progress">
       <div className="row">
@@ -80,18 +80,13 @@ export function Progress({ study, live }: { study: StudySummary; live: LiveStudy
           </>
         )}
       </div>
-      <div
-        className="progress-bar"
-        role="progressbar"
-        aria-label="Episodes done"
-        aria-valuemin={0}
-        aria-valuemax={planned}
-        aria-valuenow={done}
-      >
-        <span className="progress-done" style={share(done)} />
-        <span className="progress-errors" style={share(errors)} />
-        <span className="progress-running" style={share(live.progress.running)} />
-      </div>
+      <ProgressBar
+        label="Episodes done"
+        total={planned}
+        done={done}
+        errors={errors}
+        running={live.progress.running}
+      />
       <ErrorNotice error={control.error} />
     </section>
   );

@@ -1,19 +1,17 @@
 import { useMutation } from "@tanstack/react-query";
-import { Download, Ellipsis, GitCompare, Play, Square } from "lucide-react";
-import { Tabs } from "radix-ui";
+import { Download, Ellipsis, GitCompare, Play } from "lucide-react";
 import { useState } from "react";
 import { useStudyData } from "../app/queries";
-import { move, type StudyRoute, type Tab } from "../app/route";
+import type { StudyRoute } from "../app/route";
 import { commands, type ListedMap, type StudySummary } from "../bindings";
 import { Button, IconButton } from "../components/Button";
 import { ActionItem, Menu, MenuItem } from "../components/Menu";
 import { Failure, Loading } from "../components/States";
-import { Episodes } from "../episodes/Episodes";
 import { useAction } from "../lib/actions";
 import { complain } from "../lib/complaint";
+import { StopButton } from "../studies/StopButton";
+import { StudyFrame } from "../studies/StudyFrame";
 import { DeleteDialog, RenameDialog } from "../studies/StudyMenu";
-import { useRunControl } from "../studies/useRunControl";
-import { ReplayScreen } from "../workbench/ReplayScreen";
 import { CompareDialog } from "./CompareDialog";
 import { ExploreDialog } from "./ExploreDialog";
 import { MapExportDialog } from "./MapExportDialog";
@@ -43,77 +41,59 @@ function Screen({ map, study, route }: { map: ListedMap; study: StudySummary; ro
   const { data: view, error, refetch } = useStudyData(watched, "map", () => commands.showMap(name));
   const [open, setOpen] = useState<Open>();
   const close = () => setOpen(undefined);
-  const run = useRunControl(name);
   const resume = useMutation({ mutationFn: () => commands.mapBrief(name), onError: complain });
-  const stop = () => run.mutate("stop", { onError: complain });
-  useAction("stop", running && stop);
   useAction("resume", !running && (() => resume.mutate()));
   useAction("export", !route.replay && (() => setOpen("map")));
   useAction("rename", !running && (() => setOpen("rename")));
   useAction("delete", !running && (() => setOpen("delete")));
-  const tab = route.tab === "episodes" ? "episodes" : "results";
   return (
     <>
-      <Tabs.Root
-        className="screen"
-        inert={route.replay !== undefined}
-        value={tab}
-        onValueChange={(tab) => move({ tab: tab as Tab })}
+      <StudyFrame
+        study={study}
+        route={route}
+        label="Map"
+        tabs={[
+          ["results", "Map"],
+          ["episodes", "Episodes"],
+        ]}
+        banner={running && <TitleQuestion map={name} />}
+        actions={
+          <>
+            {running ? (
+              <StopButton study={name} />
+            ) : (
+              <Button icon={Play} onClick={() => resume.mutate()}>
+                Go on
+              </Button>
+            )}
+            <Button icon={GitCompare} onClick={() => setOpen("compare")}>
+              Compare
+            </Button>
+            <Button icon={Download} onClick={() => setOpen("map")}>
+              Export
+            </Button>
+            <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
+              <MenuItem onSelect={() => setOpen("tests")}>
+                Playwright tests of the whole map…
+              </MenuItem>
+              <MenuItem disabled={running} onSelect={() => setOpen("suggest")}>
+                Suggest test cases…
+              </MenuItem>
+              <MenuItem onSelect={() => setOpen("titles")}>Export titles for fine-tuning…</MenuItem>
+              <ActionItem id="rename" />
+              <ActionItem id="delete" />
+            </Menu>
+          </>
+        }
       >
-        <header className="row screen-header">
-          <h1 className="truncate">{name}</h1>
-          <Tabs.List className="tabs" aria-label="Map">
-            <Tabs.Trigger value="results">Map</Tabs.Trigger>
-            <Tabs.Trigger value="episodes">Episodes</Tabs.Trigger>
-          </Tabs.List>
-          <span className="grow" />
-          {running ? (
-            <Button icon={Square} onClick={stop}>
-              Stop
-            </Button>
-          ) : (
-            <Button icon={Play} onClick={() => resume.mutate()}>
-              Go on
-            </Button>
-          )}
-          <Button icon={GitCompare} onClick={() => setOpen("compare")}>
-            Compare
-          </Button>
-          <Button icon={Download} onClick={() => setOpen("map")}>
-            Export
-          </Button>
-          <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
-            <MenuItem onSelect={() => setOpen("tests")}>
-              Playwright tests of the whole map…
-            </MenuItem>
-            <MenuItem disabled={running} onSelect={() => setOpen("suggest")}>
-              Suggest test cases…
-            </MenuItem>
-            <MenuItem onSelect={() => setOpen("titles")}>Export titles for fine-tuning…</MenuItem>
-            <ActionItem id="rename" />
-            <ActionItem id="delete" />
-          </Menu>
-        </header>
-        {running && <TitleQuestion map={name} />}
-        <Tabs.Content className="screen" value={tab} tabIndex={-1}>
-          {tab === "episodes" ? (
-            <Episodes study={study} route={route} />
-          ) : view ? (
-            <MapPane map={map} view={view} />
-          ) : error ? (
-            <Failure title="The map cannot be read" error={error} onRetry={refetch} />
-          ) : (
-            <Loading>Laying out the map</Loading>
-          )}
-        </Tabs.Content>
-      </Tabs.Root>
-      {route.replay && (
-        <ReplayScreen
-          study={study}
-          ids={route.replay}
-          back={tab === "episodes" ? "Episodes" : "Map"}
-        />
-      )}
+        {view ? (
+          <MapPane map={map} view={view} />
+        ) : error ? (
+          <Failure title="The map cannot be read" error={error} onRetry={refetch} />
+        ) : (
+          <Loading>Laying out the map</Loading>
+        )}
+      </StudyFrame>
       {resume.data && (
         <ExploreDialog resumed={{ name, brief: resume.data }} onClose={resume.reset} />
       )}

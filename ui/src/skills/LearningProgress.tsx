@@ -8,6 +8,7 @@ import {
   type StudySummary,
 } from "../bindings";
 import { ScriptedBadge } from "../components/Badge";
+import { ProgressBar } from "../components/ProgressBar";
 import { Spinner, Warnings } from "../components/States";
 import { count, dollars } from "../lib/format";
 import { EpisodeCard } from "../live/EpisodeCard";
@@ -56,19 +57,7 @@ export function LearningProgress({ study, learning }: { study: StudySummary; lea
             {count(skills.length, "skill")}, {verified} verified
           </span>
         </div>
-        <div
-          className="progress-bar"
-          role="progressbar"
-          aria-label="Iterations done"
-          aria-valuemin={0}
-          aria-valuemax={target}
-          aria-valuenow={done}
-        >
-          <span
-            className="progress-done"
-            style={{ width: `${(100 * done) / Math.max(1, target)}%` }}
-          />
-        </div>
+        <ProgressBar label="Iterations done" total={target} done={done} />
       </section>
       <div className="stack live" tabIndex={0} role="group" aria-label="Iterations">
         <Warnings of={live?.problems} />

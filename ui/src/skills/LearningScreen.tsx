@@ -1,18 +1,15 @@
-import { ArrowLeft, Ellipsis, Play, Square } from "lucide-react";
-import { Tabs } from "radix-ui";
+import { ArrowLeft, Ellipsis, Play } from "lucide-react";
 import { useState } from "react";
 import { useStudyData } from "../app/queries";
-import { move, route as routes, type StudyRoute, type Tab } from "../app/route";
+import { route as routes, type StudyRoute } from "../app/route";
 import { commands, type StudySummary } from "../bindings";
 import { Button, IconButton } from "../components/Button";
 import { ActionItem, Menu } from "../components/Menu";
 import { Failure, Loading } from "../components/States";
-import { Episodes } from "../episodes/Episodes";
 import { useAction } from "../lib/actions";
-import { complain } from "../lib/complaint";
+import { StopButton } from "../studies/StopButton";
+import { StudyFrame } from "../studies/StudyFrame";
 import { DeleteDialog } from "../studies/StudyMenu";
-import { useRunControl } from "../studies/useRunControl";
-import { ReplayScreen } from "../workbench/ReplayScreen";
 import { LearnDialog } from "./LearnDialog";
 import { LearningProgress } from "./LearningProgress";
 
@@ -22,22 +19,21 @@ export function LearningScreen({ study, route }: { study: StudySummary; route: S
   const library = study.library ?? "";
   const { data, error, refetch } = useStudyData(study, "learning", () => commands.learning(name));
   const [open, setOpen] = useState<"learn" | "delete">();
-  const [close, run] = [() => setOpen(undefined), useRunControl(name)];
-  const stop = () => run.mutate("stop", { onError: complain });
+  const close = () => setOpen(undefined);
   const canGoOn = !running && /-learning(-\d+)?$/.test(name) && data !== undefined;
-  useAction("stop", running && stop);
   useAction("resume", canGoOn && (() => setOpen("learn")));
   useAction("delete", !running && (() => setOpen("delete")));
-  const tab = route.tab === "episodes" ? "episodes" : "live";
   return (
     <>
-      <Tabs.Root
-        className="screen"
-        inert={route.replay !== undefined}
-        value={tab}
-        onValueChange={(tab) => move({ tab: tab as Tab })}
-      >
-        <header className="row screen-header">
+      <StudyFrame
+        study={study}
+        route={route}
+        label="Learning"
+        tabs={[
+          ["live", "Progress"],
+          ["episodes", "Episodes"],
+        ]}
+        lead={
           <Button
             variant="quiet"
             icon={ArrowLeft}
@@ -45,45 +41,29 @@ export function LearningScreen({ study, route }: { study: StudySummary; route: S
           >
             Library
           </Button>
-          <h1 className="truncate">{name}</h1>
-          <Tabs.List className="tabs" aria-label="Learning">
-            <Tabs.Trigger value="live">Progress</Tabs.Trigger>
-            <Tabs.Trigger value="episodes">Episodes</Tabs.Trigger>
-          </Tabs.List>
-          <span className="grow" />
-          {running && (
-            <Button icon={Square} onClick={stop}>
-              Stop
-            </Button>
-          )}
-          {canGoOn && (
-            <Button icon={Play} onClick={() => setOpen("learn")}>
-              Go on…
-            </Button>
-          )}
-          <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
-            <ActionItem id="delete" />
-          </Menu>
-        </header>
-        <Tabs.Content className="screen" value={tab} tabIndex={-1}>
-          {tab === "episodes" ? (
-            <Episodes study={study} route={route} />
-          ) : data ? (
-            <LearningProgress study={study} learning={data} />
-          ) : error ? (
-            <Failure title="The progress cannot be read" error={error} onRetry={refetch} />
-          ) : (
-            <Loading>Reading the progress</Loading>
-          )}
-        </Tabs.Content>
-      </Tabs.Root>
-      {route.replay && (
-        <ReplayScreen
-          study={study}
-          ids={route.replay}
-          back={tab === "live" ? "Progress" : "Episodes"}
-        />
-      )}
+        }
+        actions={
+          <>
+            {running && <StopButton study={name} />}
+            {canGoOn && (
+              <Button icon={Play} onClick={() => setOpen("learn")}>
+                Go on…
+              </Button>
+            )}
+            <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
+              <ActionItem id="delete" />
+            </Menu>
+          </>
+        }
+      >
+        {data ? (
+          <LearningProgress study={study} learning={data} />
+        ) : error ? (
+          <Failure title="The progress cannot be read" error={error} onRetry={refetch} />
+        ) : (
+          <Loading>Reading the progress</Loading>
+        )}
+      </StudyFrame>
       {open === "learn" && <LearnDialog folder={library} earlier={data} onClose={close} />}
       {open === "delete" && <DeleteDialog study={study} onClose={close} />}
     </>
