@@ -1,4 +1,4 @@
-import type { FigureKind } from "../bindings";
+import type { Family, FigureKind } from "../bindings";
 import { Chips } from "../components/Chips";
 import { PickField } from "../components/fields";
 import { Correction, Filters, type QueryFieldsProps, same } from "./fields";
@@ -76,7 +76,7 @@ export function QueryFields({ kind, query, shown, onChange }: QueryFieldsProps) 
       {is("skills") && <Correction query={query} onChange={onChange} />}
       {is("regression") ? (
         <>
-          <PickField
+          <PickField<Family>
             label="Model"
             value={query.family}
             options={[

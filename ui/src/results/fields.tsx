@@ -16,7 +16,7 @@ export const same = (names: string[]) => names.map((name) => [name, name] as con
 
 export function Correction({ query, onChange }: Pick<QueryFieldsProps, "query" | "onChange">) {
   return (
-    <PickField
+    <PickField<Query["correction"]>
       label="Correction"
       value={query.correction}
       options={[
