@@ -48,12 +48,7 @@ export function MakeSkillDialog({ episode, onClose }: { episode: string; onClose
           <TextInput placeholder={made?.skill.name} value={name} onChange={setName} />
         </Field>
       </div>
-      <pre
-        className="skill-diff made-source mono"
-        tabIndex={0}
-        role="group"
-        aria-label="Its source"
-      >
+      <pre className="made-source mono" tabIndex={0} role="group" aria-label="Its source">
         {made?.skill.source}
       </pre>
       <Warnings of={made?.notes} />
