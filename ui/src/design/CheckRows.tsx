@@ -1,4 +1,5 @@
 import { Plus, X } from "lucide-react";
+import { useState } from "react";
 import { Button, IconButton } from "../components/Button";
 import { Select, TextInput } from "../components/Form";
 import { type CheckRow, type Test, TESTS } from "./checks";
@@ -18,6 +19,8 @@ interface CheckRowsProps {
 }
 
 export function CheckRows({ label, hints, first, rows, onChange }: CheckRowsProps) {
+  // Rows that are read back from checks have their numbers tidied, so “4.” would lose its point.
+  const [typed, setTyped] = useState<{ index: number; value: string }>();
   return (
     <div className="field" role="group" aria-label={label}>
       <div className="row">
@@ -42,8 +45,12 @@ export function CheckRows({ label, hints, first, rows, onChange }: CheckRowsProp
           <TextInput
             aria-label={`Check ${index + 1}`}
             placeholder={TESTS[row.test].example}
-            value={row.value}
-            onChange={(value) => onChange(rows.with(index, { ...row, value }))}
+            value={typed?.index === index ? typed.value : row.value}
+            onChange={(value) => {
+              setTyped({ index, value });
+              onChange(rows.with(index, { ...row, value }));
+            }}
+            onBlur={() => setTyped(undefined)}
           />
           <IconButton
             icon={X}
