@@ -15,6 +15,8 @@ const ADDRESS = /https?:\/\/[^\s"'\\)]+/g;
 export class RecordingPlayer {
   private readonly blobUrls: string[] = [];
   private readonly assets = new Assets([], (asset) => {
+    // A page that was still being read would make addresses that nothing revokes.
+    if (this.isDestroyed) return "";
     const url = URL.createObjectURL(new Blob([bytesOf(asset)], { type: asset.mime }));
     this.blobUrls.push(url);
     return url;
@@ -25,6 +27,7 @@ export class RecordingPlayer {
   private listed: Recording | undefined;
   private current: PagePlayer | null = null;
   private turn = 0;
+  private isDestroyed = false;
 
   constructor(
     private readonly source: Source,
@@ -57,8 +60,10 @@ export class RecordingPlayer {
 
   destroy(): void {
     this.turn++;
+    this.isDestroyed = true;
     this.resizes.disconnect();
     this.current?.destroy();
+    this.current = null;
     for (const url of this.blobUrls) URL.revokeObjectURL(url);
   }
 
