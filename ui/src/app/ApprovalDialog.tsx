@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
+import { complain } from "../lib/complaint";
 
 /** Asks before a study runs a program, or an app's command runs with no sandbox, whatever is on the screen. */
 export function ApprovalDialog() {
@@ -12,6 +13,7 @@ export function ApprovalDialog() {
   });
   const answer = useMutation({
     mutationFn: (allowed: boolean) => commands.answerApproval(pending?.id ?? 0, allowed),
+    onError: complain,
     onSettled: () => refetch(),
   });
   if (!pending) return null;

@@ -71,7 +71,14 @@ function ExportToast() {
     queryFn: commands.exportStatus,
     refetchInterval: ({ state }) => state.data?.ended === false && 200,
   });
-  const dismiss = useCallback(() => void commands.dismissExport().then(() => refetch()), [refetch]);
+  const dismiss = useCallback(
+    () =>
+      void commands
+        .dismissExport()
+        .then(() => refetch())
+        .catch(complain),
+    [refetch],
+  );
   const isSaved = data?.ended && !data.error;
   useEffect(() => {
     const timer = isSaved

@@ -8,6 +8,7 @@ import { Dialog } from "../components/Dialog";
 import { FILE_EXISTS } from "../components/ExportForm";
 import { PathField } from "../components/PathField";
 import { ErrorNotice, Notice } from "../components/States";
+import { complain } from "../lib/complaint";
 import { fileName } from "../lib/format";
 import { dropDraft, type Editor, hasDeparted } from "./drafts";
 import { keepWriting } from "./keepWriting";
@@ -89,7 +90,7 @@ export function FileActions({ id, editor }: { id: string; editor: Editor }) {
           Save
         </Button>
       )}
-      <Button disabled={unreadable !== null} onClick={() => void saveAs()}>
+      <Button disabled={unreadable !== null} onClick={() => void saveAs().catch(complain)}>
         Save as…
       </Button>
       {typed !== undefined && (

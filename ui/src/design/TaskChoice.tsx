@@ -11,6 +11,7 @@ import {
 import { CasesDialog } from "../build/CasesDialog";
 import { Badge } from "../components/Badge";
 import { Button, IconButton } from "../components/Button";
+import { complain } from "../lib/complaint";
 import { count, fileName } from "../lib/format";
 import { replacing, uniqueBy } from "../lib/lists";
 import { BLANK_DESIGN } from "./choice/blanks";
@@ -98,7 +99,7 @@ export function TaskChoice({ editor, catalogue }: { editor: Editor; catalogue: C
           >
             Choice experiment
           </Button>
-          <Button variant="quiet" icon={Plus} onClick={() => void addPrompts()}>
+          <Button variant="quiet" icon={Plus} onClick={() => void addPrompts().catch(complain)}>
             Prompt folder
           </Button>
           <Button variant="quiet" icon={Plus} onClick={() => setEditing(BLANK_TASK)}>

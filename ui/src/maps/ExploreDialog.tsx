@@ -9,6 +9,7 @@ import { PickField } from "../components/fields";
 import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { ErrorNotice, Spinner } from "../components/States";
+import { complain } from "../lib/complaint";
 import { fileName } from "../lib/format";
 import { toggled } from "../lib/lists";
 import { SavedLoginField } from "../secrets/SavedLoginField";
@@ -141,7 +142,7 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
           </LabelledCheckbox>
           <span className="grow" />
           {!resumed && (
-            <Button variant="quiet" onClick={() => void pickFile()}>
+            <Button variant="quiet" onClick={() => void pickFile().catch(complain)}>
               {restore ? `From ${fileName(restore)}` : "Restore from JSON…"}
             </Button>
           )}

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Field, TextInput } from "../components/Form";
+import { complain } from "../lib/complaint";
 
 /** Shows while an exploration waits for a title to be confirmed. */
 export function TitleQuestion({ map }: { map: string }) {
@@ -16,6 +17,7 @@ export function TitleQuestion({ map }: { map: string }) {
   const answer = useMutation({
     mutationFn: (title: string) => commands.answerTitle(map, title).then(() => refetch()),
     onSuccess: () => setTyped(undefined),
+    onError: complain,
   });
   if (!data) return null;
   const title = typed ?? data.proposed;

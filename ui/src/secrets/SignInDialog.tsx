@@ -5,6 +5,7 @@ import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, TextInput } from "../components/Form";
 import { ErrorNotice, Notice, Spinner } from "../components/States";
+import { complain } from "../lib/complaint";
 import { refreshLogins, useLogins } from "./useLogins";
 
 interface SignInDialogProps {
@@ -31,10 +32,10 @@ export function SignInDialog(props: SignInDialogProps) {
       title={props.name === undefined ? "Sign in" : "Sign in again"}
       description="A browser opens, and you sign in by hand. Nothing in it is recorded; only its cookies and local storage are kept."
       onClose={() => {
-        if (isOpen) void commands.finishSignIn(false);
+        if (isOpen) void commands.finishSignIn(false).catch(complain);
         props.onClose();
       }}
-      onSubmit={() => (isOpen ? void commands.finishSignIn(true) : signIn.mutate())}
+      onSubmit={() => (isOpen ? void commands.finishSignIn(true).catch(complain) : signIn.mutate())}
       actions={
         <Button type="submit" variant="primary" disabled={!name.trim() || !url.trim()}>
           {isOpen ? "Save the login" : "Open the browser"}

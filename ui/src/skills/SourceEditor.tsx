@@ -43,18 +43,19 @@ export function SourceEditor({ folder, skill, onSaved }: SourceEditorProps) {
     unsaved.set({ ...unsaved.get(), [key]: text === saved ? undefined : text });
   const [hasManual, setHasManual] = useState(false);
   const { manual } = useSkillDefaults();
-  const [parsed, faults = []] =
-    useQuery({
-      queryKey: ["library", folder, "review", source],
-      queryFn: () => commands.reviewSkill(folder, source),
-      placeholderData: keepPreviousData,
-      gcTime: 0,
-    }).data ?? [];
+  const review = useQuery({
+    queryKey: ["library", folder, "review", source],
+    queryFn: () => commands.reviewSkill(folder, source),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const [parsed, faults = []] = review.data ?? [];
   const save = useMutation({
     mutationFn: async () => {
       const name = await commands.saveSkill(folder, source, skill?.name ?? null);
       await refreshSkills();
-      edit(undefined);
+      // What was typed meanwhile is still unsaved.
+      if (unsaved.get()[key] === source) edit(undefined);
       onSaved(name);
     },
   });
@@ -83,7 +84,7 @@ export function SourceEditor({ folder, skill, onSaved }: SourceEditorProps) {
           </Notice>
         ))}
         {faults.length > 3 && <p className="muted">And {faults.length - 3} more.</p>}
-        <ErrorNotice error={save.error} />
+        <ErrorNotice error={save.error ?? review.error} />
         <div className="row">
           <Button
             variant="quiet"

@@ -32,7 +32,11 @@ export function ChoiceDialog({ task: given, study, dir, onSave, onClose }: TaskD
     freeze: false,
     freeze_also: [],
   };
-  const { data: review, isPlaceholderData } = useQuery({
+  const {
+    data: review,
+    error,
+    isPlaceholderData,
+  } = useQuery({
     queryKey: ["design", alone, dir],
     queryFn: () => commands.reviewStudy(alone, dir, null, null),
     placeholderData: keepPreviousData,
@@ -60,8 +64,8 @@ export function ChoiceDialog({ task: given, study, dir, onSave, onClose }: TaskD
           <ModelHelp study={alone} dir={dir} onDone={(choice) => set({ choice })} />
         </div>
         <div className="stack choice-preview" aria-busy={isPlaceholderData}>
-          {!review && <Loading>Making the pairs</Loading>}
-          <ErrorNotice error={review?.mistake} />
+          {!review && !error && <Loading>Making the pairs</Loading>}
+          <ErrorNotice error={error ?? review?.mistake} />
           {summary && <DesignPreview summary={summary} warnings={review.plan?.warnings ?? []} />}
         </div>
       </div>
