@@ -5,16 +5,15 @@ import "./Diff.css";
 /** Past this, finding the shortest diff would hold up the window. */
 const DIFFING_MS = 500;
 
+export const linesChanged = (before: string, after: string) =>
+  diffLines(before, after, { timeout: DIFFING_MS }) ?? [
+    { value: before, removed: true, added: false },
+    { value: after, removed: false, added: true },
+  ];
+
 /** All of a text, with the lines that were added and removed. It opens at the first of those. */
 export function Diff({ before, after }: { before: string; after: string }) {
-  const parts = useMemo(
-    () =>
-      diffLines(before, after, { timeout: DIFFING_MS }) ?? [
-        { value: before, removed: true, added: false },
-        { value: after, removed: false, added: true },
-      ],
-    [before, after],
-  );
+  const parts = useMemo(() => linesChanged(before, after), [before, after]);
   const sheet = useRef<HTMLPreElement>(null);
   useEffect(() => {
     const first = sheet.current?.querySelector<HTMLElement>("ins, del");

@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
-import { diffLines } from "diff";
 import { ArrowLeft, ChevronDown, ChevronUp, MousePointerClick } from "lucide-react";
-import { type MouseEvent, type ReactNode, useState } from "react";
+import { type MouseEvent, type ReactNode, useMemo, useState } from "react";
 import { type Action, commands, type EditPreview, type PagePicture } from "../bindings";
 import { Button, IconButton } from "../components/Button";
+import { linesChanged } from "../components/Diff";
 import { Segmented, Select, TextInput } from "../components/Form";
 import { Empty, ErrorNotice, Loading, Notice, Spinner } from "../components/States";
 import { count } from "../lib/format";
@@ -179,12 +179,15 @@ function Picture({ label, page, note, onClick, children }: PictureProps) {
   );
 }
 
-/** What an agent that reads the accessibility tree gets. Refs differ between any two loads. */
+/** Refs differ between any two loads. */
+const bare = (text: string) => `${text.replace(/ \[ref=e\d+\]/g, "")}\n`;
+
+/** What an agent that reads the accessibility tree gets. */
 function Difference({ before, after = before }: { before: string; after: string | undefined }) {
-  const bare = (text: string) => `${text.replace(/ \[ref=e\d+\]/g, "")}\n`;
+  const parts = useMemo(() => linesChanged(bare(before), bare(after)), [before, after]);
   return (
     <pre className="edit-text" tabIndex={0} aria-label="What an agent reads">
-      {diffLines(bare(before), bare(after)).map(({ added, removed, value }, index) =>
+      {parts.map(({ added, removed, value }, index) =>
         added ? <ins key={index}>{value}</ins> : removed ? <del key={index}>{value}</del> : value,
       )}
     </pre>

@@ -25,7 +25,12 @@ export class Stored<T> {
     initial: T,
   ) {
     const saved = storage.getItem(key);
-    this.value = saved === null ? initial : (JSON.parse(saved) as T);
+    try {
+      this.value = saved === null ? initial : (JSON.parse(saved) as T);
+    } catch {
+      // A shared replay has its storage in common with whatever else is at its address.
+      this.value = initial;
+    }
   }
 
   get = (): T => this.value;
