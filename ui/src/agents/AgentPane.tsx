@@ -141,7 +141,7 @@ export function AgentPane({ id, edit, saved, changed, taken, onAdd, onShow }: Ag
           onClose={() => setDialog(undefined)}
           onSubmit={() => remove.mutate()}
           actions={
-            <Button type="submit" variant="primary" disabled={remove.isPending}>
+            <Button type="submit" variant="danger" disabled={remove.isPending}>
               Delete
             </Button>
           }

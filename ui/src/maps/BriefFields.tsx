@@ -26,7 +26,7 @@ export function SiteFields({
   const arena = sites.find(({ id }) => brief.site === `arena:${id}`);
   const arms = arena?.patterns.flatMap(({ id, title }) => [
     [`${id} dark`, title] as const,
-    [`${id} neutral`, `${title}, fair twin`] as const,
+    [`${id} neutral`, `${title}, neutral twin`] as const,
   ]);
   return (
     <>

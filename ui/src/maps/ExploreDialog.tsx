@@ -87,7 +87,7 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
           <>
             <Field label="User name">
               <TextInput
-                placeholder={brief.signs_in ? "Needed again" : "If the site has a log-in"}
+                placeholder={brief.signs_in ? "Needed again" : "If the site has a login"}
                 value={login.user}
                 onChange={(user) => setLogin({ ...login, user })}
               />

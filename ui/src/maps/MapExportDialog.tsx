@@ -23,7 +23,7 @@ const KINDS: Record<MapExport["kind"], Kind> = {
   tests: {
     title: "Export Playwright tests",
     description:
-      "Run them with npx playwright test. A log-in is read from LOGIN_USER and LOGIN_PASSWORD.",
+      "Run them with npx playwright test. A login is read from LOGIN_USER and LOGIN_PASSWORD.",
     formats: { "spec.ts": "" },
   },
   titles: {

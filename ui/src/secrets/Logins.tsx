@@ -93,7 +93,7 @@ function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }) 
       onClose={onClose}
       onSubmit={() => remove.mutate()}
       actions={
-        <Button type="submit" variant="primary">
+        <Button type="submit" variant="danger" disabled={remove.isPending}>
           Remove
         </Button>
       }
