@@ -1,6 +1,6 @@
 // One recorded page at a time, filling a blank tab, for `api/src/stills.rs` to picture or to check.
 
-import type { Area } from "../bindings";
+import type { Area, Step } from "../bindings";
 import { RecordingPlayer } from "../replay/RecordingPlayer";
 import { fillCanvases, screenshotFor, tabAt, targetArea } from "../replay/scene";
 import { boundsOf } from "../replay/timeline";
@@ -40,6 +40,9 @@ export async function open(packed: string): Promise<void> {
   opened = await load(packed);
 }
 
+const painted = () =>
+  new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+
 async function pageAt(step: number, time: number) {
   if (!opened) throw new Error("no archive is open");
   const { detail, recording, player } = opened;
@@ -48,8 +51,26 @@ async function pageAt(step: number, time: number) {
   return { ...opened, shown };
 }
 
+/** What a builder's step wrote or ran, which its page does not show. */
+function workOf({ action, result }: Step): string | null {
+  if (action?.name === "write") return action.content;
+  if (action?.name === "patch") return action.new;
+  if (action?.name === "run" || action?.name === "serve")
+    return `$ ${action.command}\n${result ?? ""}`;
+  return null;
+}
+
 /** Shows a step, or past the last one the end, and says where its target is. */
 export async function show(step: number): Promise<Area | null> {
+  const own = opened?.detail.steps[step];
+  const work = own ? workOf(own) : null;
+  document.querySelector(".stills-work")?.remove();
+  if (work !== null) {
+    const sheet = { className: "stills-work", textContent: work };
+    document.body.append(Object.assign(document.createElement("pre"), sheet));
+    await painted();
+    return null;
+  }
   const bounds = boundsOf(opened?.detail.steps ?? [], step);
   const moment = { step, phase: "deciding" as const, time: bounds?.observed ?? Infinity };
   const { shown, source, detail } = await pageAt(step, moment.time);
@@ -62,7 +83,7 @@ export async function show(step: number): Promise<Area | null> {
   for (const animation of shown.document?.getAnimations() ?? []) {
     if (animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
   }
-  await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+  await painted();
   return targetArea(shown, detail, moment);
 }
 
