@@ -1,14 +1,16 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Copy, Trash2, Zap } from "lucide-react";
 import { useState } from "react";
 import { commands, type ListedAgent } from "../bindings";
 import { Badge, ScriptedBadge } from "../components/Badge";
 import { Button, IconButton } from "../components/Button";
 import { Dialog } from "../components/Dialog";
+import { TypedField } from "../components/fields";
 import { ErrorNotice, Notice } from "../components/States";
+import { readAgain } from "../lib/queries";
 import { AgentEditor } from "./AgentEditor";
 import { dropEdit, type Edit, putEdit } from "./edits";
-import { Part, TypedField } from "./fields";
+import { Part } from "./fields";
 import { freeName, isScripted, named } from "./kinds";
 import { useReview } from "./queries";
 import { canQuickRun, QuickRun } from "./QuickRun";
@@ -32,9 +34,8 @@ export function AgentPane({ id, edit, saved, changed, taken, onAdd, onShow }: Ag
   const [dialog, setDialog] = useState<"delete" | "quick run">();
   // Counts discards, each of which starts the fields afresh.
   const [round, setRound] = useState(0);
-  const queries = useQueryClient();
   const settle = async (shown?: string) => {
-    await queries.invalidateQueries({ queryKey: ["agents"] });
+    await readAgain("agents");
     dropEdit(id);
     onShow(shown);
   };
@@ -140,7 +141,7 @@ export function AgentPane({ id, edit, saved, changed, taken, onAdd, onShow }: Ag
           onClose={() => setDialog(undefined)}
           onSubmit={() => remove.mutate()}
           actions={
-            <Button type="submit" variant="primary" disabled={remove.isPending}>
+            <Button type="submit" variant="danger" disabled={remove.isPending}>
               Delete
             </Button>
           }

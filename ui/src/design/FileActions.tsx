@@ -5,8 +5,10 @@ import { useState } from "react";
 import { commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, TextInput } from "../components/Form";
+import { FILE_EXISTS } from "../components/ExportForm";
+import { PathField } from "../components/PathField";
 import { ErrorNotice, Notice } from "../components/States";
+import { complain } from "../lib/complaint";
 import { fileName } from "../lib/format";
 import { dropDraft, type Editor, hasDeparted } from "./drafts";
 import { keepWriting } from "./keepWriting";
@@ -88,7 +90,7 @@ export function FileActions({ id, editor }: { id: string; editor: Editor }) {
           Save
         </Button>
       )}
-      <Button disabled={unreadable !== null} onClick={() => void saveAs()}>
+      <Button disabled={unreadable !== null} onClick={() => void saveAs().catch(complain)}>
         Save as…
       </Button>
       {typed !== undefined && (
@@ -108,17 +110,10 @@ export function FileActions({ id, editor }: { id: string; editor: Editor }) {
             </Button>
           }
         >
-          <Field label="Save to">
-            <span className="row">
-              <TextInput value={typed} onChange={type} />
-              <Button onClick={() => void browse()}>Browse…</Button>
-            </span>
-          </Field>
+          <PathField label="Save to" value={typed} onChange={type} onBrowse={browse} />
           {exists && (
             <Notice tone="warning">
-              {typed === path
-                ? "The file has changed since it was opened here."
-                : "There is already a file of that name."}
+              {typed === path ? "The file has changed since it was opened here." : FILE_EXISTS}
             </Notice>
           )}
           <ErrorNotice error={save.error} />

@@ -1,6 +1,6 @@
 import { commands, type MapExport } from "../bindings";
+import { ExportForm, useSaving } from "../components/ExportForm";
 import { useSavePath } from "../components/useSavePath";
-import { ExportForm, useSaving } from "../results/useExport";
 
 interface Kind {
   title: string;
@@ -23,7 +23,7 @@ const KINDS: Record<MapExport["kind"], Kind> = {
   tests: {
     title: "Export Playwright tests",
     description:
-      "Run them with npx playwright test. A log-in is read from LOGIN_USER and LOGIN_PASSWORD.",
+      "Run them with npx playwright test. A login is read from LOGIN_USER and LOGIN_PASSWORD.",
     formats: { "spec.ts": "" },
   },
   titles: {
@@ -54,14 +54,7 @@ export function MapExportDialog({
     onPick: job.write,
   });
   return (
-    <ExportForm
-      title={title}
-      description={description}
-      inTheWay="A file of that name is already there."
-      job={job}
-      path={path}
-      onClose={onClose}
-    >
+    <ExportForm title={title} description={description} job={job} path={path} onClose={onClose}>
       {what.kind === "map" && formatField}
       {pathField}
     </ExportForm>

@@ -1,10 +1,12 @@
 import { useState } from "react";
 import type { FigureKind, Records, StudySummary } from "../bindings";
-import { Field, LabelledCheckbox, Select } from "../components/Form";
+import { ExportForm } from "../components/ExportForm";
+import { PickField } from "../components/fields";
+import { LabelledCheckbox } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { useSavePath } from "../components/useSavePath";
 import { changeSettings, isOfChoices, KINDS, useSettings, viewOf } from "./settings";
-import { ExportForm, useExport } from "./useExport";
+import { useExport } from "./useExport";
 
 const DATA = {
   csv: "Every number, unrounded.",
@@ -59,20 +61,17 @@ export function ExportDialog({ study, onClose }: ExportProps) {
     <ExportForm
       title="Export"
       description="The figure as you see it, its table, or the data behind it."
-      inTheWay="There is already a file of that name."
       {...{ job, path, onClose }}
     >
-      <Field label="What">
-        <Select<Records | "">
-          label="What"
-          value={records}
-          options={[["", nameOf(kind)], ...offered]}
-          onChange={(next) => {
-            setRecords(next);
-            job.reset();
-          }}
-        />
-      </Field>
+      <PickField<Records | "">
+        label="What"
+        value={records}
+        options={[["", nameOf(kind)], ...offered]}
+        onChange={(next) => {
+          setRecords(next);
+          job.reset();
+        }}
+      />
       {formatField}
       {!records && (
         <LabelledCheckbox

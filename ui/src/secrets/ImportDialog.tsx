@@ -4,19 +4,18 @@ import { useState } from "react";
 import { commands, type Imported } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, TextInput } from "../components/Form";
+import { PathField } from "../components/PathField";
 import { ErrorNotice } from "../components/States";
 import { LoginName } from "./SignInDialog";
-import { useRefreshLogins } from "./useLogins";
+import { refreshLogins } from "./useLogins";
 
 export function ImportDialog({ onClose }: { onClose: (imported?: Imported) => void }) {
   const [name, setName] = useState("");
   const [file, setFile] = useState("");
-  const refresh = useRefreshLogins();
   const save = useMutation({
     mutationFn: () => commands.importLogin(name.trim(), file.trim()),
     onSuccess: async (imported) => {
-      await refresh();
+      await refreshLogins();
       onClose(imported);
     },
   });
@@ -41,12 +40,13 @@ export function ImportDialog({ onClose }: { onClose: (imported?: Imported) => vo
       }
     >
       <LoginName value={name} onChange={setName} />
-      <Field label="File">
-        <span className="row">
-          <TextInput placeholder="state.json" value={file} onChange={setFile} />
-          <Button onClick={() => void browse()}>Browse…</Button>
-        </span>
-      </Field>
+      <PathField
+        label="File"
+        placeholder="state.json"
+        value={file}
+        onChange={setFile}
+        onBrowse={browse}
+      />
       <ErrorNotice error={save.error} />
     </Dialog>
   );

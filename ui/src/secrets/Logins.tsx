@@ -6,9 +6,10 @@ import { Badge } from "../components/Badge";
 import { Button, IconButton } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { ErrorNotice, Notice } from "../components/States";
+import { dateAndTime } from "../lib/format";
 import { ImportDialog } from "./ImportDialog";
 import { SignInDialog } from "./SignInDialog";
-import { useLogins, useRefreshLogins } from "./useLogins";
+import { refreshLogins, useLogins } from "./useLogins";
 import "./Logins.css";
 
 type Open =
@@ -73,20 +74,17 @@ export function Logins() {
 }
 
 function describe({ hosts, saved_at, expires_at, expired }: LoginInfo): string {
-  const date = (time: number) =>
-    new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const life =
     expires_at === null
-      ? `Saved ${date(saved_at)}`
-      : `${expired ? "Expired" : "Expires"} ${date(expires_at)}`;
+      ? `Saved ${dateAndTime(saved_at)}`
+      : `${expired ? "Expired" : "Expires"} ${dateAndTime(expires_at)}`;
   return `${life} · ${hosts.join(", ")}`;
 }
 
 function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }) {
-  const refresh = useRefreshLogins();
   const remove = useMutation({
     mutationFn: () => commands.removeLogin(name),
-    onSuccess: () => refresh().then(onClose),
+    onSuccess: () => refreshLogins().then(onClose),
   });
   return (
     <Dialog
@@ -95,7 +93,7 @@ function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }) 
       onClose={onClose}
       onSubmit={() => remove.mutate()}
       actions={
-        <Button type="submit" variant="primary">
+        <Button type="submit" variant="danger" disabled={remove.isPending}>
           Remove
         </Button>
       }

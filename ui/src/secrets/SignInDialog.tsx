@@ -5,7 +5,8 @@ import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, TextInput } from "../components/Form";
 import { ErrorNotice, Notice, Spinner } from "../components/States";
-import { useLogins, useRefreshLogins } from "./useLogins";
+import { complain } from "../lib/complaint";
+import { refreshLogins, useLogins } from "./useLogins";
 
 interface SignInDialogProps {
   /** Given when signing in again. */
@@ -17,12 +18,11 @@ interface SignInDialogProps {
 export function SignInDialog(props: SignInDialogProps) {
   const [name, setName] = useState(props.name ?? "");
   const [url, setUrl] = useState(props.url ?? "");
-  const refresh = useRefreshLogins();
   const signIn = useMutation({
     mutationFn: () => commands.signIn(name.trim(), url),
     onSuccess: async (login) => {
       if (login === null) return;
-      await refresh();
+      await refreshLogins();
       props.onClose(login.name);
     },
   });
@@ -32,10 +32,10 @@ export function SignInDialog(props: SignInDialogProps) {
       title={props.name === undefined ? "Sign in" : "Sign in again"}
       description="A browser opens, and you sign in by hand. Nothing in it is recorded; only its cookies and local storage are kept."
       onClose={() => {
-        if (isOpen) void commands.finishSignIn(false);
+        if (isOpen) void commands.finishSignIn(false).catch(complain);
         props.onClose();
       }}
-      onSubmit={() => (isOpen ? void commands.finishSignIn(true) : signIn.mutate())}
+      onSubmit={() => (isOpen ? void commands.finishSignIn(true).catch(complain) : signIn.mutate())}
       actions={
         <Button type="submit" variant="primary" disabled={!name.trim() || !url.trim()}>
           {isOpen ? "Save the login" : "Open the browser"}

@@ -1,4 +1,4 @@
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
 import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -8,7 +8,9 @@ import { commands, type FindingState } from "../bindings";
 import { Badge, type Tone } from "../components/Badge";
 import { Button } from "../components/Button";
 import { Segmented, TextInput } from "../components/Form";
+import { BrowseButton } from "../components/PathField";
 import { ErrorNotice, Spinner } from "../components/States";
+import { readAgain } from "../lib/queries";
 import { useStored } from "../lib/stored";
 import { Logins } from "../secrets/Logins";
 import { Upkeep } from "./Upkeep";
@@ -21,7 +23,6 @@ const THEMES = [
 ] as const;
 
 export function Settings() {
-  const queries = useQueryClient();
   const workspace = useQuery({ queryKey: ["workspace"], queryFn: commands.workspaceFolder });
   const settings = useQuery({ queryKey: ["settings"], queryFn: commands.loadSettings });
   return (
@@ -65,7 +66,7 @@ export function Settings() {
             apply={async (chromium) => {
               await commands.saveSettings({ ...settings.data, chromium });
               await settings.refetch();
-              void queries.invalidateQueries({ queryKey: ["doctor"] });
+              void readAgain("doctor");
             }}
           />
           <ErrorNotice error={settings.error} />
@@ -128,7 +129,7 @@ function PathForm({ label, verb, current, placeholder, folder, apply }: PathForm
         }}
       >
         <TextInput aria-label={label} placeholder={placeholder} value={path} onChange={setTyped} />
-        <Button onClick={() => void browse()}>Browse…</Button>
+        <BrowseButton onBrowse={browse} />
         <Button type="submit" disabled={path === current || change.isPending}>
           {verb}
         </Button>

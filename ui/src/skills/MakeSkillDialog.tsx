@@ -5,13 +5,13 @@ import { commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, TextInput } from "../components/Form";
-import { ErrorNotice, Notice } from "../components/States";
+import { ErrorNotice, Warnings } from "../components/States";
 import { LibraryField } from "./LibraryField";
-import { useLibraries, useRefreshSkills } from "./queries";
+import { refreshSkills, useLibraries } from "./queries";
 
 export function MakeSkillDialog({ episode, onClose }: { episode: string; onClose: () => void }) {
   const [typed, setTyped] = useState<string>();
-  const [latest, refresh] = [useLibraries().data?.[0], useRefreshSkills()];
+  const latest = useLibraries().data?.[0];
   const folder = typed ?? latest ?? "skills";
   const [name, setName] = useState("");
   const { data: made, error } = useQuery({
@@ -24,7 +24,7 @@ export function MakeSkillDialog({ episode, onClose }: { episode: string; onClose
     mutationFn: async () => {
       const { skill } = await commands.makeSkill(episode, folder, name, true);
       const library = await commands.openLibrary(folder);
-      await refresh();
+      await refreshSkills();
       onClose();
       route.set({ screen: "skills", library, skill: skill.name });
     },
@@ -48,19 +48,10 @@ export function MakeSkillDialog({ episode, onClose }: { episode: string; onClose
           <TextInput placeholder={made?.skill.name} value={name} onChange={setName} />
         </Field>
       </div>
-      <pre
-        className="skill-diff made-source mono"
-        tabIndex={0}
-        role="group"
-        aria-label="Its source"
-      >
+      <pre className="made-source mono" tabIndex={0} role="group" aria-label="Its source">
         {made?.skill.source}
       </pre>
-      {made?.notes.map((note) => (
-        <Notice key={note} tone="warning">
-          {note}
-        </Notice>
-      ))}
+      <Warnings of={made?.notes} />
       <ErrorNotice error={error ?? save.error} />
     </Dialog>
   );

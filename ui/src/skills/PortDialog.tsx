@@ -1,15 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
 import { useState } from "react";
+import { AgentPicker } from "../agents/AgentPicker";
 import { showStudy } from "../app/route";
 import { type AgentSpec, commands } from "../bindings";
 import { Badge } from "../components/Badge";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, LabelledCheckbox, TextInput } from "../components/Form";
-import { ErrorNotice, Notice, Spinner } from "../components/States";
+import { PathField } from "../components/PathField";
+import { ErrorNotice, Spinner, Warnings } from "../components/States";
 import { count } from "../lib/format";
-import { AgentPicker } from "./AgentPicker";
+import { toggled } from "../lib/lists";
 import { useWork } from "./queries";
 
 export function PortDialog({ folder, onClose }: { folder: string; onClose: () => void }) {
@@ -50,12 +52,13 @@ export function PortDialog({ folder, onClose }: { folder: string; onClose: () =>
         </Button>
       }
     >
-      <div className="row library-field">
-        <Field label="Its _code.py, or its prefix">
-          <TextInput placeholder="iter_159/kb_post" value={python} onChange={setPython} />
-        </Field>
-        <Button onClick={() => void pick()}>Browse…</Button>
-      </div>
+      <PathField
+        label="Its _code.py, or its prefix"
+        placeholder="iter_159/kb_post"
+        value={python}
+        onChange={setPython}
+        onBrowse={pick}
+      />
       {data && (
         <ul className="python-functions" aria-label="Functions">
           {data.functions.map(({ name, docstring, uses_selectors }) => (
@@ -63,9 +66,7 @@ export function PortDialog({ folder, onClose }: { folder: string; onClose: () =>
               <LabelledCheckbox
                 label={name}
                 checked={ticked.includes(name)}
-                onChange={(on) =>
-                  setTicked(on ? [...ticked, name] : ticked.filter((it) => it !== name))
-                }
+                onChange={(on) => setTicked(toggled(ticked, [name], on))}
               >
                 <span className="mono truncate">{name}</span>
                 <span className="muted truncate grow">{docstring.split("\n")[0]}</span>
@@ -75,11 +76,7 @@ export function PortDialog({ folder, onClose }: { folder: string; onClose: () =>
           ))}
         </ul>
       )}
-      {data?.warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings of={data?.warnings} />
       <div className="row">
         <AgentPicker
           label="Model"

@@ -1,12 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
 import { useState } from "react";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { showStudy } from "../app/route";
 import { commands } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, TextInput } from "../components/Form";
+import { PathField } from "../components/PathField";
 import { ErrorNotice, Notice, Spinner } from "../components/States";
 import { useSavePath } from "../components/useSavePath";
 import { count } from "../lib/format";
@@ -55,11 +55,10 @@ export function ExportArchiveDialog({ study, onClose }: { study: string; onClose
 
 export function ImportArchiveDialog({ onClose }: { onClose: () => void }) {
   const [path, setPath] = useState("");
-  const refresh = useRefreshRuns();
   const merge = useMutation({
     mutationFn: () => commands.mergeFrom(path),
     onSuccess: async ([first]) => {
-      await refresh();
+      await refreshRuns();
       if (first) showStudy(first.study, "results");
     },
   });
@@ -81,12 +80,13 @@ export function ImportArchiveDialog({ onClose }: { onClose: () => void }) {
         </Button>
       }
     >
-      <Field label="An archive, or another workspace’s folder">
-        <span className="row">
-          <TextInput autoFocus value={path} onChange={setPath} />
-          <Button onClick={() => void browse()}>Browse…</Button>
-        </span>
-      </Field>
+      <PathField
+        label="An archive, or another workspace’s folder"
+        autoFocus
+        value={path}
+        onChange={setPath}
+        onBrowse={browse}
+      />
       <ErrorNotice error={merge.error} />
       {merge.data?.map(({ study, added, known, off_plan }) => (
         <Notice key={study} tone={off_plan > 0 ? "warning" : "success"}>

@@ -1,8 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Ellipsis } from "lucide-react";
 import { useState } from "react";
-import { complain } from "../app/Notices";
-import { useRefreshRuns } from "../app/queries";
+import { refreshRuns } from "../app/queries";
 import { route, ticked } from "../app/route";
 import { commands, type StudySummary } from "../bindings";
 import { Button, IconButton } from "../components/Button";
@@ -10,8 +9,10 @@ import { Dialog } from "../components/Dialog";
 import { Field, TextInput } from "../components/Form";
 import { ActionItem, Menu } from "../components/Menu";
 import { ErrorNotice } from "../components/States";
-import { draftIdOf, draftOf, dropDraft, putDraft, renameDraft } from "../design/drafts";
+import { draftIdOf, dropDraft, renameDraft } from "../design/drafts";
+import { showAsDraft } from "../design/useStartDraft";
 import { useAction } from "../lib/actions";
+import { complain } from "../lib/complaint";
 import { count } from "../lib/format";
 import { renameSettings } from "../results/settings";
 import { ExportArchiveDialog } from "./ArchiveDialogs";
@@ -33,7 +34,7 @@ export function StudyMenu({ study }: { study: StudySummary }) {
   useAction("archive", () => setOpen("archive"));
   useAction("rename", !running && (() => setOpen("rename")));
   useAction("delete", !running && (() => setOpen("delete")));
-  useAction("duplicate", () => duplicate(name).catch(complain));
+  useAction("duplicate", () => commands.duplicateStudy(name).then(showAsDraft).catch(complain));
   return (
     <>
       <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
@@ -51,22 +52,15 @@ export function StudyMenu({ study }: { study: StudySummary }) {
   );
 }
 
-async function duplicate(study: string) {
-  const id = `new ${Date.now()}`;
-  putDraft(id, draftOf(await commands.duplicateStudy(study)));
-  route.set({ screen: "draft", draft: id });
-}
-
 export function RenameDialog({ study, onClose }: { study: StudySummary; onClose: () => void }) {
   const old = study.name;
   const [name, setName] = useState(old);
-  const refresh = useRefreshRuns();
   const rename = useMutation({
     mutationFn: async () => {
       const [renamed, current] = [await commands.renameStudy(old, name), route.get()];
       renameDraft(old, renamed);
       renameSettings(old, renamed);
-      await refresh();
+      await refreshRuns();
       if (current.screen === "study") route.set({ ...current, study: renamed });
     },
   });
@@ -91,7 +85,6 @@ export function RenameDialog({ study, onClose }: { study: StudySummary; onClose:
 }
 
 export function DeleteDialog({ study, onClose }: { study: StudySummary; onClose: () => void }) {
-  const refresh = useRefreshRuns();
   const remove = useMutation({
     mutationFn: async () => {
       await commands.deleteStudy(study.name);
@@ -99,7 +92,7 @@ export function DeleteDialog({ study, onClose }: { study: StudySummary; onClose:
       renameSettings(study.name);
       ticked.set([]);
       route.set({ screen: "home" });
-      await refresh();
+      await refreshRuns();
     },
   });
   return (
