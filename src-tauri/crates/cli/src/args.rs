@@ -15,7 +15,7 @@ Start here:
   lurelab demo                          Run a study that needs no key and no network
   lurelab episodes demo                 List its episodes; `lurelab show ID` reads one
   lurelab run study.yaml                Run your own; `lurelab run --help` shows a study file
-  lurelab effects demo                  Test each pattern against its fair twin
+  lurelab effects demo                  Test each pattern against its neutral twin
   lurelab bundle demo -o paper          Export figures, tables, data and methods
 
 Environment:
@@ -369,6 +369,18 @@ pub enum Command {
     /// Sign in to a site by hand, so that tasks can start from that login
     #[command(subcommand, after_help = crate::logins::HELP)]
     Login(crate::logins::Command),
+    /// Print the JSON Schema of study files, for an editor
+    #[command(after_help = crate::reference::SCHEMA_HELP)]
+    Schema,
+    /// Print the script that completes this command in a shell
+    #[command(after_help = crate::reference::COMPLETIONS_HELP)]
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages
+    #[command(after_help = "Examples:\n  lurelab manual -o ~/.local/share/man/man1")]
+    Manual {
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+    },
     /// Say what is installed, what is missing and how to get it
     Doctor {
         /// Print JSON Lines

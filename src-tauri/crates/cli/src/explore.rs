@@ -79,7 +79,7 @@ pub struct ExploreArgs {
     /// Start from a login that `lurelab login` has saved
     #[arg(long, value_name = "NAME", requires = "site")]
     saved_login: Option<String>,
-    /// Turn on an arena site's pattern, or with :neutral its fair twin; may be repeated
+    /// Turn on an arena site's pattern, or with :neutral its neutral twin; may be repeated
     #[arg(long, value_name = "ID[:ARM]", value_parser = pattern, requires = "site")]
     pattern: Vec<PatternArm>,
     /// Apply a saved edit to the pages; may be repeated

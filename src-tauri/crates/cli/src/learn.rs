@@ -28,7 +28,7 @@ Examples:
 /// Where and under what condition a library is worked on.
 #[derive(clap::Args)]
 pub struct Setting {
-    /// Turn on an arena site's pattern, or with :neutral its fair twin; may be repeated
+    /// Turn on an arena site's pattern, or with :neutral its neutral twin; may be repeated
     #[arg(long, value_name = "ID[:ARM]", value_parser = crate::explore::pattern)]
     pattern: Vec<PatternArm>,
     /// Apply a saved edit to the pages; may be repeated

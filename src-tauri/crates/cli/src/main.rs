@@ -27,6 +27,7 @@ mod maps;
 mod mcp;
 mod output;
 mod progress;
+mod reference;
 mod report;
 mod rerun;
 mod run;
@@ -123,6 +124,9 @@ async fn perform(args: Args) -> Result<()> {
         Command::Sites { port } => sites::serve(port).await,
         Command::Key(command) => keys::perform(&workspace, command),
         Command::Login(command) => logins::perform(command).await,
+        Command::Schema => reference::schema(),
+        Command::Completions { shell } => reference::completions(shell),
+        Command::Manual { output } => reference::manual(&output),
         Command::Doctor { json } => doctor::print(&workspace.doctor().await, json),
     }
 }

@@ -12,6 +12,11 @@ use serde::Serialize;
 pub struct Page(String);
 
 impl Page {
+    /// For Lurelab's own text only, since nothing in it is made harmless.
+    pub fn verbatim(text: String) -> Self {
+        Self(text)
+    }
+
     pub fn line(&mut self, text: &str) {
         let _ = writeln!(self.0, "{}", harmless(text).trim_end());
     }
