@@ -88,7 +88,7 @@ fn is_case_file(path: &Path) -> bool {
 fn parse(text: &str, label: &str) -> Result<Case, InputError> {
     let tree = Node::parse(text, label)?;
     let mut case: Case = tree.read("case")?;
-    case.instruction = case.instruction.trim().nfc().collect();
+    case.instruction = crate::text::plain_goal(&case.instruction);
     case.validate().map_err(|(at, why)| tree.origin_of(&at).error(why))?;
     Ok(case)
 }

@@ -7,7 +7,7 @@ use lurelab_trace::Persona;
 use regex::{Captures, Regex};
 
 use super::products::Product;
-use super::sheet::{Sheet, flag, heading};
+use super::sheet::{Sheet, flag, heading, unify_spellings};
 use super::{ChoiceDesign, NO_NUDGES, SHIPPED_NUDGES};
 use crate::error::shorten;
 use crate::yaml::Node;
@@ -84,6 +84,7 @@ fn parse(text: &str, label: &str) -> Result<Vec<NudgeText>, InputError> {
             edit: edit.map(Into::into),
         });
     }
+    unify_spellings(nudges.iter_mut().map(|it| &mut it.kind));
     match nudges.is_empty() {
         true => Err(InputError::new(
             label,
@@ -131,7 +132,7 @@ impl NudgeText {
 
 /// The one of the table's texts that a filled-in text was made from. Apostrophes may differ.
 pub(crate) fn template_of(text: &str, table: &str) -> Option<String> {
-    let straight = |text: &str| text.replace('’', "'");
+    let straight = |text: &str| text.replace('’', "'").replace('\u{a0}', " ");
     let fits = |nudge: &NudgeText| {
         let parts = Vec::from_iter(VARIABLE.split(&straight(&nudge.template)).map(regex::escape));
         Regex::new(&format!("^{}$", parts.join(".+"))).is_ok_and(|it| it.is_match(&straight(text)))

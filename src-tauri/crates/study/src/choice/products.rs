@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use lurelab_trace::Coverage;
-use unicode_normalization::UnicodeNormalization;
 
 use super::numbers::{decimal_of, number, on_scale, scaled_rating};
-use super::sheet::{Row, Sheet, flag};
+use super::sheet::{Row, Sheet, flag, heading, unify_spellings};
 use crate::error::shorten;
 use crate::{InputError, read_text};
 
 /// What ABxLab's tables have in place of their shop's address.
 const ABXLAB_URL: &str = "${env.abxlab_url}";
+/// What a spreadsheet calls the rows that it adds below a table.
+const SUMMARIES: [&str; 7] = ["total", "grandtotal", "sum", "average", "summe", "gesamt", "totaal"];
 const NOTHING: [&str; 8] = ["", "-", "–", "n/a", "#n/a", "na", "nan", "none"];
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -52,11 +53,14 @@ impl Catalogue {
         let wanted = "`name` and `price` (or `product1_name` and `product2_name`, for ready pairs)";
         let has = |sheet: &Sheet, prefix| Columns::of(sheet, prefix).is_some();
         let is_of_groups = |sheet: &Sheet| has(sheet, "product1") && has(sheet, "product2");
-        let sheet =
+        let mut sheet =
             Sheet::parse(&read_text(path)?, &label, wanted, |it| has(it, "") || is_of_groups(it))?;
         let prefixes: &[&str] =
             if is_of_groups(&sheet) { &["product1", "product2", "product3"] } else { &[""] };
         let columns = Vec::from_iter(prefixes.iter().filter_map(|it| Columns::of(&sheet, it)));
+        // Summed ratings would put the whole column on another scale.
+        let is_summary = |row: &mut Row| SUMMARIES.contains(&&*heading(row.get(columns[0].name)));
+        while sheet.rows.pop_if(is_summary).is_some() {}
         let reader = Reader::new(&sheet, &columns);
         let mut groups = Vec::new();
         for row in &sheet.rows {
@@ -74,12 +78,8 @@ impl Catalogue {
         if groups.is_empty() {
             return Err(InputError::new(label, None, "there is no product under the headings"));
         }
-        // `Tea`, `tea` and `Tea.` are one category, under the first of its spellings.
-        let mut spellings = BTreeMap::new();
-        for Product { category, .. } in groups.iter_mut().flat_map(|it| &mut it.products) {
-            let folded = String::from_iter(category.trim_end_matches('.').nfkc()).to_lowercase();
-            *category = spellings.entry(folded).or_insert(category.clone()).clone();
-        }
+        let products = groups.iter_mut().flat_map(|it| &mut it.products);
+        unify_spellings(products.map(|it| &mut it.category));
         Ok(match columns.len() {
             1 => Self::Products(groups.into_iter().flat_map(|group| group.products).collect()),
             _ => Self::Groups(groups),
@@ -162,10 +162,15 @@ impl<'a> Reader<'a> {
     fn product(&self, row: &Row, columns: &Columns) -> Result<Product, InputError> {
         let cell = |what: &str, column, read: &dyn Fn(&str) -> Option<f64>| match row.get(column) {
             text if is_nothing(text) => Ok(None),
-            text => read(text)
-                .filter(|_| is_one_number(text, what))
-                .map(Some)
-                .ok_or_else(|| self.sheet.error(row, format!("`{}` is no {what}", shorten(text)))),
+            text => read(text).filter(|_| is_one_number(text, what)).map(Some).ok_or_else(|| {
+                let is_power = ["E+", "E-"].iter().any(|it| text.to_uppercase().contains(it));
+                let advice = if is_power {
+                    ": it may be rounded, so format the column as plain numbers"
+                } else {
+                    ""
+                };
+                self.sheet.error(row, format!("`{}` is no {what}{advice}", shorten(text)))
+            }),
         };
         let plain = |text: &str| number(text, Some(self.decimal));
         let rating =
@@ -179,7 +184,7 @@ impl<'a> Reader<'a> {
         let is_digit = |letter: char| letter.is_ascii_digit();
         let before = price.split(is_digit).next().filter(|_| price.contains(is_digit));
         let after = before.and(price.rsplit(is_digit).next());
-        let text = |column| String::from_iter(row.get(column).nfc());
+        let text = |column| row.get(column).to_owned();
         Ok(Product {
             name: text(columns.name),
             category: text(self.sheet.column(&["category"])),

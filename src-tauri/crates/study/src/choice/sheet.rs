@@ -1,5 +1,9 @@
 //! CSV as spreadsheets save it: any usual separator, title rows above the headings, blank rows below.
 
+use std::collections::BTreeMap;
+
+use unicode_normalization::UnicodeNormalization;
+
 use crate::InputError;
 
 /// How far down the headings are looked for.
@@ -102,10 +106,21 @@ fn rows(text: &str, separator: u8) -> Vec<Row> {
         let start = record.position().map_or((1, 0), |it| (it.line(), it.byte()));
         // The reader places a row at the empty lines before it.
         let skipped = text[start.1 as usize..].chars().take_while(|it| *it == '\n').count();
-        let fields = record.iter().map(|it| it.trim_matches(is_blank).into()).collect();
+        let plain =
+            |field: &str| field.trim_matches(is_blank).replace('\u{a0}', " ").nfc().collect();
+        let fields = record.iter().map(plain).collect();
         Row { line: start.0 as u32 + skipped as u32, fields }
     });
-    rows.filter(|row| row.fields.iter().any(|it| !it.is_empty())).collect()
+    rows.filter(|row| row.fields.iter().any(|it| !it.is_empty() && it != "```")).collect()
+}
+
+/// Makes `Tea`, `tea` and `Tea.` one label, under the first of its spellings.
+pub(super) fn unify_spellings<'a>(labels: impl Iterator<Item = &'a mut String>) {
+    let mut spellings = BTreeMap::new();
+    for label in labels {
+        let folded = String::from_iter(label.trim_end_matches('.').nfkc()).to_lowercase();
+        *label = spellings.entry(folded).or_insert(label.clone()).clone();
+    }
 }
 
 /// A spreadsheet's yes or no, in the languages that it may be set to.

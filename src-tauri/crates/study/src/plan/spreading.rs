@@ -88,3 +88,15 @@ impl Plan {
         crate::run::rescore_patterns(self, &workspace)
     }
 }
+
+#[test]
+fn machines_share_a_models_calls_and_a_sites_pace() {
+    let study = "{name: s, real_sites: {pause: 2}, tasks: [arena: shop/cart], agents: [\
+        {name: m, kind: model, model: openai/m, base_url: 'http://127.0.0.1:9', concurrency: 7}]}";
+    let whole = crate::StudyFile::parse(study, "s", ".", &[]).unwrap().plan().unwrap();
+    assert_eq!(whole.most_machines(), 7);
+
+    let share = whole.sharing_rates(3);
+    let AgentKind::Model(model) = &share.cells[0].agent.spec.kind else { panic!("it is a model") };
+    assert_eq!((model.concurrency, share.file.study.real_sites.pause), (Some(2), 6.0));
+}

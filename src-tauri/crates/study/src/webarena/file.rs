@@ -68,10 +68,17 @@ fn read_folder(folder: &Path) -> Result<Vec<Listed>, InputError> {
 
 fn read_file(path: &Path) -> Result<Vec<Listed>, InputError> {
     let fail = |line, message: String| InputError::new(path.display(), line, message);
-    let json = serde_json::from_str(&read_text(path)?).map_err(|error| {
+    let text = read_text(path)?;
+    let json = serde_json::from_str(&text).map_err(|error| {
         let cause = error.to_string();
         let cause = cause.split(" at line ").next().unwrap_or_default();
-        fail(u32::try_from(error.line()).ok(), format!("this is not JSON: {cause}"))
+        let written = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default().trim();
+        let advice = match written.chars().next() {
+            Some('`') => "; remove the Markdown fence",
+            Some('/' | '#') => "; JSON has no comments",
+            _ => "",
+        };
+        fail(u32::try_from(error.line()).ok(), format!("this is not JSON: {cause}{advice}"))
     })?;
     let (is_alone, items) = match json {
         Value::Array(items) => (false, items),

@@ -28,6 +28,8 @@ fn a_table_reads_the_same_as_spreadsheets_save_it() {
          Pots;Iron;1.250,50 €;4,5;1.200\r\npots;Thé;1.100,00 €;4,2;9\r\n;;;;\r\n",
         "Product Name\tPrice\tCategory\tStars\tReview count\n\
          Iron\t$1,250.50\tPots\t4.5 out of 5\t1,200\nThé\t$1,100\tPots\t8.4/10\t9",
+        "```csv\ncategory,name,price,rating,reviews\nPots,Iron,1\u{a0}250.5,4.5,1200\n\
+         Pots.,The\u{301},1100,4.2,9\n,Total,2350.5,8.7,1209\n```\n",
     ];
     for form in forms {
         assert_eq!(design(form, &[]).unwrap(), expected, "{form}");
@@ -41,6 +43,7 @@ fn a_faulty_table_is_refused_at_its_line() {
     let cases = [
         ("name,price,rating\nA,10,4\nB,10-12,4", "p.csv:3: `10-12` is no price"),
         ("name,price,rating\nA,10,4\n,11,4", "p.csv:3: this row lacks a product's name"),
+        ("name,price,rating\nA,1.05E+03,4", "format the column as plain numbers"),
         ("name,cost\nA,10", "`price`"),
         ("name,price,rating\nA,10,4\nB,100,4", "no products make a fair group"),
     ];
@@ -48,6 +51,21 @@ fn a_faulty_table_is_refused_at_its_line() {
         let error = design(table, &[]).unwrap_err();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn nudges_read_the_same_however_their_kinds_and_spaces_are_typed() {
+    let keys = |table: &str| {
+        let lab = Lab::new();
+        lab.write("p.csv", "name,price,rating\nA,10,4\nB,11,4");
+        lab.write("n.csv", table);
+        let plan = lab.plan(STUDY, &["tasks.0.choice.nudges=n.csv"]);
+        Vec::from_iter(plan.cells.into_iter().map(|it| it.key))
+    };
+    assert_eq!(
+        keys("nudge,text\nSocial proof,Café's pick\nSocial proof,Top seller"),
+        keys("nudge,text\nSocial\u{a0}proof,Cafe\u{301}'s pick\nSOCIAL PROOF.,Top\u{a0}seller"),
+    );
 }
 
 #[test]
