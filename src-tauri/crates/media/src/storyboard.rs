@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 
 use lurelab_analysis::drawing::{Canvas, Font, Paragraph, Rect};
-use lurelab_trace::{Action, Area, Episode, LogEntry, PatternChange, Workspace};
+use lurelab_trace::{Action, Area, Episode, LogEntry, PatternChange, Step, Workspace};
 
 use crate::error::Result;
 use crate::{Comparison, MediaError, PartingCause, Recording};
@@ -67,6 +67,17 @@ impl Storyboard {
             let steps = &self.comparison.episodes[shot.episode].detail.steps;
             match steps.get(shot.step) {
                 _ if !self.pictures.contains_key(shot) => true,
+                // The replay shows the file or the command in the page's place.
+                Some(Step {
+                    action:
+                        Some(
+                            Action::Write { .. }
+                            | Action::Patch { .. }
+                            | Action::Run { .. }
+                            | Action::Serve { .. },
+                        ),
+                    ..
+                }) => true,
                 Some(step) => step.target.is_some() && step.target_box.is_none(),
                 None => !matches!(
                     steps.last().and_then(|it| it.action.as_ref()),
