@@ -7,6 +7,8 @@ mod building;
 mod choices;
 mod demo;
 mod edits;
+#[cfg(target_os = "linux")]
+mod examples;
 mod keeping;
 #[cfg(target_os = "linux")]
 mod killing;
@@ -24,6 +26,7 @@ mod models;
 mod outside;
 mod providers;
 mod real_sites;
+mod reference;
 mod results;
 mod running;
 mod sandbox;

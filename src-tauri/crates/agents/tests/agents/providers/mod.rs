@@ -4,6 +4,7 @@ mod access;
 mod answers;
 mod failures;
 mod limits;
+mod presets;
 mod prices;
 mod replies;
 mod rules;
