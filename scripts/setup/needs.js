@@ -178,3 +178,10 @@ export const python = {
   macos: ["brew", "install", "python"],
   windows: winget("Python.Python.3.12"),
 };
+
+/** @type {Need} */
+export const debianTools = {
+  name: "dpkg-shlibdeps, to find what a package depends on",
+  isMet: ({ platform, has }) => platform !== "linux" || has("dpkg-shlibdeps"),
+  packages: { ...everywhere("dpkg"), "apt-get": ["dpkg-dev"], dnf: ["dpkg-dev"] },
+};

@@ -103,4 +103,22 @@ expect "episodes with an outcome" 36 "$("$LURELAB" --workspace login episodes cl
 expect "submissions" 2 "$(grep -c '^Submitted' said.txt)"
 expect "second submissions of under 12 episodes" 1 "$(grep -cE '^Submitted ([1-9]|1[01]) episodes? in 1 shard ' said.txt)"
 expect "submissions once complete" 0 "$(on_cluster 2>&1 | grep -c '^Submitted' || true)"
-echo "The cluster's report equals one machine's, with no episode twice."
+
+echo "==> Sharing a budget, with a mock model whose every call costs a dollar" >&2
+node -e '
+  const message = { tool_calls: [{ function: { name: "done", arguments: "{}" } }] };
+  const reply = JSON.stringify({ choices: [{ message }], usage: { prompt_tokens: 1000, completion_tokens: 1 } });
+  http.createServer((asked, answer) => asked.resume().on("end", () => answer.end(reply))).listen(8080, "127.0.0.1");
+' &
+cat >study.yaml <<'STUDY'
+name: budget
+repeats: 15
+screenshots: false
+limits: {dollars: 6}
+agents:
+  - {name: mock, kind: model, model: openai/mock, base_url: "http://127.0.0.1:8080", price: {input: 1000, output: 0}}
+tasks: [{arena: shop/cart}]
+STUDY
+expect "stops at the budget" 1 "$(on_cluster 2>&1 | grep -c 'stopped at the budget')"
+expect "episodes paid for" 6 "$("$LURELAB" --workspace login episodes budget --json | grep -c '"dollars":1')"
+echo "The cluster's report equals one machine's, with no episode twice, and the shards keep to one budget."
