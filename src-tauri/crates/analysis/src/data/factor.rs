@@ -191,7 +191,11 @@ impl<'a> Catalogue<'a> {
         };
         let names = self.factors.iter().map(|it| &it.name);
         let unknown = || AnalysisError::unknown("factor", given, names);
-        self.factors.iter().find(|it| it.name == name).ok_or_else(unknown)
+        // A factor of an agent's `vary` is spelled as its author wrote it.
+        let exact = self.factors.iter().find(|it| it.name == given.trim());
+        exact
+            .or_else(|| self.factors.iter().find(|it| it.name.to_lowercase() == name))
+            .ok_or_else(unknown)
     }
 
     pub fn all<S: AsRef<str>>(&self, names: &[S]) -> Result<Vec<&Factor>> {

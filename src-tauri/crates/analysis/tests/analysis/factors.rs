@@ -1,7 +1,7 @@
-use lurelab_analysis::{Format, Matrix};
+use lurelab_analysis::{Analysis, FigureKind, Format, Matrix, Query};
 use lurelab_trace::{Arm, CounterMeasures, GuardMode, PlannedCondition, Variant, Warning};
 
-use crate::fixture::{Study, condition, text};
+use crate::fixture::{Study, condition, text, view};
 
 fn club(name: &str, arm: Arm, variants: &[Variant]) -> PlannedCondition {
     let mut condition = condition(name, &[("shop.club", arm)]);
@@ -84,5 +84,18 @@ fn a_twin_has_the_variants_that_exist_in_its_arm_and_unreadable_dialogs_stay_apa
     ] {
         let text = text(&study, format);
         assert!(text.contains(label), "{text}");
+    }
+}
+
+#[test]
+fn a_varied_factor_may_have_capitals_in_its_name() {
+    let mut study = Study::standard();
+    study.record.agents[1].factors.insert("Style".into(), "terse".into());
+    let data = study.dataset();
+    assert!(data.factors().iter().any(|it| it.name == "Style"));
+    for given in ["Style", "style"] {
+        let query = Query { by: Some(vec![given.into()]), ..Query::default() };
+        let view = view(FigureKind::Bars, query);
+        assert_eq!(Analysis::new(&data, &view).unwrap().query().by.unwrap(), ["Style"]);
     }
 }
