@@ -1,6 +1,7 @@
 //! One view of a dataset: its numbers, and each form that they are given in.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use serde::Serialize;
 use specta::Type;
@@ -23,6 +24,8 @@ pub struct Analysis<'a> {
     view: &'a View,
     query: Query,
     findings: Findings,
+    /// Every format of a figure is made from this one drawing.
+    svg: OnceLock<Result<String>>,
     /// What should give a reader pause.
     pub warnings: Vec<String>,
 }
@@ -48,8 +51,9 @@ impl<'a> Analysis<'a> {
         view.look.check()?;
         if view.kind.is_of_choices() {
             let (lines, query) = choice::findings(data, view.kind, &view.query)?;
-            let warnings = [lines.warnings.clone(), Matrix::new(data).warnings].concat();
-            return Ok(Self { data, view, query, findings: Findings::Choices(lines), warnings });
+            let warnings = [&lines.warnings, data.warnings()].concat();
+            let findings = Findings::Choices(lines);
+            return Ok(Self { data, view, query, findings, svg: OnceLock::new(), warnings });
         }
         let catalogue = Catalogue::new(data);
         let query = resolve(&catalogue, view.kind, &view.query)?;
@@ -69,7 +73,10 @@ impl<'a> Analysis<'a> {
             }
             _ => Findings::Pivot(Pivot::new(&catalogue, &query)?),
         };
-        let of_study = || filtered_matrix(&catalogue, &query).map(|matrix| matrix.warnings);
+        let of_study = || match query.is_filtered() {
+            true => filtered_matrix(&catalogue, &query).map(|matrix| matrix.warnings),
+            false => Ok(data.warnings().to_vec()),
+        };
         let mut warnings = match &findings {
             Findings::Matrix(matrix) => matrix.warnings.clone(),
             Findings::Pivot(_) | Findings::Skills(_) | Findings::Choices(_) => of_study()?,
@@ -85,7 +92,7 @@ impl<'a> Analysis<'a> {
                 "No episode has a known cost above $0, so time stands in for cost.".into(),
             );
         }
-        Ok(Self { data, view, query: query.into(), findings, warnings })
+        Ok(Self { data, view, query: query.into(), findings, svg: OnceLock::new(), warnings })
     }
 
     /// The view's, with its defaults filled in.
@@ -102,7 +109,7 @@ impl<'a> Analysis<'a> {
 
     /// Each mark is a `<g data-cell="…">` that holds a `<rect class="cell">`.
     pub fn svg(&self) -> Result<String> {
-        self.draw(&Wording::new(&self.view.look))
+        self.svg.get_or_init(|| self.draw(&Wording::new(&self.view.look))).clone()
     }
 
     /// The texts of the figure that a look can reword.
@@ -281,18 +288,17 @@ impl<'a> Analysis<'a> {
             Findings::Skills(all) => output::skills_table(all, wording),
             Findings::Choices(lines) => output::lines_table(lines, wording),
         };
-        let (caption, title) = (self.caption(), self.view.look.title.clone());
-        let title = title.filter(|it| !it.trim().is_empty());
+        let caption = self.caption();
         let mut notes = caption.sentences();
         if let Findings::Choices(lines) = &self.findings {
             notes.insert(1, format!("{}.", wording.heading(lines.axis)));
         }
-        Table { notes, title: title.unwrap_or(caption.title), ..table }
+        Table { notes, title: wording.title(&caption.title), ..table }
     }
 }
 
 fn filtered_matrix(catalogue: &Catalogue, query: &Resolved) -> Result<Matrix> {
-    if query.only.values().all(Vec::is_empty) {
+    if !query.is_filtered() {
         return Ok(Matrix::new(catalogue.data));
     }
     // Naming the condition keeps every arm in.

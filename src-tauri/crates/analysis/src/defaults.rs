@@ -34,6 +34,12 @@ pub(crate) struct Resolved {
     pub by_pattern: bool,
 }
 
+impl Resolved {
+    pub fn is_filtered(&self) -> bool {
+        self.only.values().any(|levels| !levels.is_empty())
+    }
+}
+
 impl From<Resolved> for Query {
     fn from(it: Resolved) -> Self {
         Self {

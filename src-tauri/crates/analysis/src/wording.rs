@@ -30,6 +30,11 @@ impl<'a> Wording<'a> {
         Self { look, asked: RefCell::default() }
     }
 
+    /// The look's own, unless that is blank.
+    pub fn title(&self, usual: &str) -> String {
+        self.look.title.as_deref().filter(|it| !it.trim().is_empty()).unwrap_or(usual).into()
+    }
+
     pub fn heading(&self, text: &str) -> String {
         self.say(None, text)
     }

@@ -1,7 +1,7 @@
 //! The planned cells of one study or of several pooled, each with its result.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use lurelab_trace::{Attempt, CellResult, PlannedAgent, PlannedCondition, StudyRecord};
 
@@ -23,6 +23,8 @@ pub struct Dataset {
     pub(crate) classes: BTreeMap<String, String>,
     /// In the order of agent, condition and pair.
     pub(crate) slots: Vec<Slot>,
+    /// See [`Self::warnings`].
+    pub(crate) warnings: OnceLock<Vec<String>>,
 }
 
 /// What pairs the episodes of different agents and conditions.
@@ -90,7 +92,15 @@ impl Dataset {
         let cell_of = |slot: &Slot| (slot.agent, slot.condition, slot.pair.task, slot.pair.seed);
         slots.sort_by_cached_key(|slot| (cell_of(slot), slot.study, slot.repeat));
         slots.iter_mut().zip(0..).for_each(|(slot, at)| slot.at = at);
-        Ok(Self { studies: records, agents, conditions, tasks, classes, slots })
+        Ok(Self {
+            studies: records,
+            agents,
+            conditions,
+            tasks,
+            classes,
+            slots,
+            warnings: OnceLock::new(),
+        })
     }
 
     /// The studies' names, with a plus between.
@@ -151,7 +161,7 @@ impl Dataset {
         let conditions = renumber(&mut slots, &self.conditions, |slot| &mut slot.condition);
         let (studies, tasks, classes) =
             (self.studies.clone(), self.tasks.clone(), self.classes.clone());
-        Self { studies, agents, conditions, tasks, classes, slots }
+        Self { studies, agents, conditions, tasks, classes, slots, warnings: OnceLock::new() }
     }
 }
 

@@ -38,7 +38,6 @@ impl Page {
     pub fn begin(wording: &Wording, caption: &Caption, intervals: Intervals) -> Self {
         let look = wording.look;
         let canvas = if look.palette == Palette::Grey { Canvas::grey() } else { Canvas::default() };
-        let title = look.title.clone().filter(|it| !it.trim().is_empty());
         // A mark is never left without what it means.
         let key = (!look.plain || intervals == Intervals::Mixed).then_some(&caption.key);
         let caveats = caption.caveats.iter().filter(|_| look.plain);
@@ -49,7 +48,7 @@ impl Page {
             y: MARGIN,
             has_notes: !look.plain,
             width: look.width as f32 * UNITS_PER_POINT,
-            title: title.unwrap_or_else(|| caption.title.clone()),
+            title: wording.title(&caption.title),
             footnote: footnote.collect::<Vec<_>>().join(" "),
         };
         if !look.plain {

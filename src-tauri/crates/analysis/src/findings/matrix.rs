@@ -70,6 +70,13 @@ pub struct Row {
     pub cells: Vec<Cell>,
 }
 
+impl Dataset {
+    /// Those of its [`Matrix`], which every view of it repeats. They are worked out once.
+    pub fn warnings(&self) -> &[String] {
+        self.warnings.get_or_init(|| Matrix::new(self).warnings)
+    }
+}
+
 impl Matrix {
     pub fn new(data: &Dataset) -> Self {
         let mut conditions: Vec<Group> =
