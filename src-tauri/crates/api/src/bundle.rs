@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use lurelab_analysis::stats::Correction;
 use lurelab_analysis::{
-    Analysis, AnalysisError, Dataset, FigureKind, Format, Look, MARK, Matrix, Query, Records, View,
+    Analysis, AnalysisError, Dataset, FigureKind, Format, Look, MARK, Query, Records, View,
     markdown_text, methods, summary_view, tex_text,
 };
 use serde_json::json;
@@ -55,70 +55,93 @@ impl Workspace {
             let message = "is not empty: choose another folder, or pass --replace";
             return Err(Error::bad_input(format!("{} {message}", folder.display())));
         }
-        let (mut files, mut stale) = (Vec::<(String, Vec<u8>)>::new(), Vec::new());
-        let (mut captions, mut warnings, mut correction) =
-            (Vec::new(), Vec::new(), None::<Correction>);
-        let of_study = Matrix::new(data).warnings;
+        let mut contents = Contents::default();
         for (name, view) in views(data, look, chosen) {
-            let figures = FIGURES.iter().filter(|_| name != SUMMARY).map(|it| ("figures", *it));
-            let paths = figures.chain(TABLES.map(|it| ("tables", it)));
-            let paths = paths.map(|(part, it)| (format!("{part}/{name}.{}", it.extension()), it));
-            let analysis = match Analysis::new(data, &view) {
-                Err(error @ (AnalysisError::Refused(_) | AnalysisError::Unknown { .. })) => {
-                    captions.push(format!(
-                        "### {name}\n\nLeft out: {}.",
-                        markdown_text(&error.to_string())
-                    ));
-                    stale.extend(paths.map(|(path, _)| path));
-                    continue;
-                }
-                analysis => analysis?,
-            };
-            for (path, format) in paths {
-                match analysis.export(format) {
-                    Ok(bytes) => files.push((path, bytes)),
-                    Err(error) => {
-                        warnings.push(format!("{path} is left out: {error}."));
-                        stale.push(path);
-                    }
-                }
-            }
-            warnings.extend(analysis.font_warning().filter(|it| !warnings.contains(it)));
-            let table = analysis.table();
-            let caption = markdown_text(&format!("{}. {}", table.title, table.notes.join(" ")));
-            captions.push(format!("### {name}\n\n{caption}"));
-            correction =
-                correction.or(matches!(view.kind, FigureKind::Forest | FigureKind::Choices)
-                    .then_some(view.query.correction));
-            for warning in &analysis.warnings {
-                let own = if of_study.contains(warning) {
-                    warning.clone()
-                } else {
-                    format!("{name}: {warning}")
-                };
-                warnings.extend((!warnings.contains(&own)).then_some(own));
-            }
+            contents.add_view(data, name, &view)?;
         }
+        let Contents { mut files, stale, captions, warnings, correction } = contents;
         files.extend(texts(data, correction).map(|(name, text)| (name, text.into_bytes())));
         files.push((INDEX.into(), index(data, &captions, &warnings).into_bytes()));
-
-        let mut count = files.len() as u32;
         files.iter().try_for_each(|(name, bytes)| write_export(&folder.join(name), bytes))?;
+        let count = files.len() as u32 + self.export_all_records(data, folder)?;
+        // What an earlier bundle left under these names would pass for this one's.
+        stale.iter().for_each(|name| drop(std::fs::remove_file(folder.join(name))));
+        Ok(Bundle { index: folder.join(INDEX), files: count, warnings })
+    }
+
+    /// Returns how many files that makes.
+    fn export_all_records(&self, data: &Dataset, folder: &Path) -> Result<u32> {
+        let mut count = 0;
         for records in
             Records::ALL.into_iter().filter(|it| data.has_trials() || !it.is_of_choices())
         {
             for extension in ["csv", "parquet"] {
-                self.export_records(
-                    data,
-                    records,
-                    &folder.join(format!("data/{}.{extension}", records.name())),
-                )?;
+                let path = folder.join(format!("data/{}.{extension}", records.name()));
+                self.export_records(data, records, &path)?;
                 count += 1;
             }
         }
-        // What an earlier bundle left under these names would pass for this one's.
-        stale.iter().for_each(|name| drop(std::fs::remove_file(folder.join(name))));
-        Ok(Bundle { index: folder.join(INDEX), files: count, warnings })
+        Ok(count)
+    }
+}
+
+/// What a bundle's views have come to so far.
+#[derive(Default)]
+struct Contents {
+    /// Each with its path in the folder.
+    files: Vec<(String, Vec<u8>)>,
+    /// The paths of the files that could not be made.
+    stale: Vec<String>,
+    captions: Vec<String>,
+    warnings: Vec<String>,
+    /// That of the first view with effects.
+    correction: Option<Correction>,
+}
+
+impl Contents {
+    /// A view that makes no sense for the data is left out, and its caption says why.
+    fn add_view(&mut self, data: &Dataset, name: &str, view: &View) -> Result<()> {
+        let figures = FIGURES.iter().filter(|_| name != SUMMARY).map(|it| ("figures", *it));
+        let paths = figures.chain(TABLES.map(|it| ("tables", it)));
+        let paths = paths.map(|(part, it)| (format!("{part}/{name}.{}", it.extension()), it));
+        let analysis = match Analysis::new(data, view) {
+            Err(error @ (AnalysisError::Refused(_) | AnalysisError::Unknown { .. })) => {
+                self.caption(name, &format!("Left out: {error}."));
+                self.stale.extend(paths.map(|(path, _)| path));
+                return Ok(());
+            }
+            analysis => analysis?,
+        };
+        for (path, format) in paths {
+            match analysis.export(format) {
+                Ok(bytes) => self.files.push((path, bytes)),
+                Err(error) => {
+                    self.warn(format!("{path} is left out: {error}."));
+                    self.stale.push(path);
+                }
+            }
+        }
+        let table = analysis.table();
+        self.caption(name, &format!("{}. {}", table.title, table.notes.join(" ")));
+        if matches!(view.kind, FigureKind::Forest | FigureKind::Choices) {
+            self.correction.get_or_insert(view.query.correction);
+        }
+        analysis.font_warning().into_iter().for_each(|warning| self.warn(warning));
+        for warning in analysis.warnings {
+            let is_of_study = data.warnings().contains(&warning);
+            self.warn(if is_of_study { warning } else { format!("{name}: {warning}") });
+        }
+        Ok(())
+    }
+
+    fn caption(&mut self, name: &str, text: &str) {
+        self.captions.push(format!("### {name}\n\n{}", markdown_text(text)));
+    }
+
+    fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 }
 
