@@ -13,12 +13,12 @@ use specta::Type;
 use tokio_util::sync::CancellationToken;
 
 use crate::housekeeping::stored_file;
-use crate::window::file_stem;
+use crate::names::folder_stem;
 use crate::{Error, Result, Workspace};
 
 /// As many as the published trials had.
 pub const BUILD_STEPS: u32 = 12;
-const BUILD_SECONDS: f64 = 1800.0;
+pub(crate) const BUILD_SECONDS: f64 = 1800.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct BuildBrief {
@@ -82,10 +82,7 @@ impl Workspace {
         let name = match self.studies()?.into_iter().find(|it| it.project.as_ref() == Some(&place))
         {
             Some(earlier) => earlier.name,
-            None => self.free_name(&format!(
-                "{}-build",
-                file_stem(&folder.file_name().unwrap_or_default().to_string_lossy())
-            ))?,
+            None => self.free_name(&format!("{}-build", folder_stem(folder)))?,
         };
         let instruction = Some(brief.instruction).filter(|_| brief.case.is_none());
         if instruction.as_ref().is_some_and(|it| it.trim().is_empty()) {

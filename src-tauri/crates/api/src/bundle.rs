@@ -10,8 +10,8 @@ use lurelab_analysis::{
 use serde_json::json;
 
 use crate::exporting::write_export;
+use crate::names::file_stem;
 use crate::studies::stored_design;
-use crate::window::file_stem;
 use crate::{Error, Result, Workspace};
 
 pub(crate) const INDEX: &str = "README.md";

@@ -11,7 +11,7 @@ use specta::Type;
 use tokio_util::sync::CancellationToken;
 
 use crate::housekeeping::stored_file;
-use crate::window::{file_stem, first_free};
+use crate::names::{first_free, folder_stem};
 use crate::{Error, Result, Workspace};
 
 const MOST_MAP_LINES: usize = 60;
@@ -192,8 +192,5 @@ impl Workspace {
 }
 
 fn name_of(library: &Library) -> String {
-    file_stem(&library.folder().file_name().unwrap_or_default().to_string_lossy())
-        .chars()
-        .take(60)
-        .collect()
+    folder_stem(library.folder()).chars().take(60).collect()
 }

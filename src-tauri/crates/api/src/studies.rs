@@ -10,7 +10,7 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::housekeeping::stored_file;
-use crate::window::first_free;
+use crate::names::first_free;
 use crate::{Error, Result, Settings, Workspace};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

@@ -74,7 +74,7 @@ pub async fn slurm(workspace: &Workspace, args: SlurmArgs) -> Result<()> {
     let plan = file.plan()?;
     plan.warnings.iter().for_each(|warning| output::warning(warning));
     workspace.redefinition_warning(&file, &plan)?.inspect(|warning| output::warning(warning));
-    let usual = || file.dir.join(format!("{}.slurm", lurelab_api::window::file_stem(&plan.name)));
+    let usual = || file.dir.join(format!("{}.slurm", lurelab_api::file_stem(&plan.name)));
     let folder = ClusterFolder::at(&args.dir.unwrap_or_else(usual))?;
     let _claim = folder.claim()?;
     let SlurmArgs { shards, jobs, sbatch, scratch, save_every: save_seconds, .. } = args;

@@ -10,10 +10,11 @@ use serde::Serialize;
 use specta::Type;
 use tokio_util::sync::CancellationToken;
 
-use super::paths::{documents, file_stem, first_free, typed_path};
+use super::paths::{documents, typed_path};
 use super::runs::Announcer;
 use super::{OpenedStudy, Workbench};
-use crate::building::has_files;
+use crate::building::{BUILD_SECONDS, has_files};
+use crate::names::{first_free, folder_stem};
 use crate::{BUILD_STEPS, BuildBrief, Result};
 
 /// What the form of a new build starts from.
@@ -84,7 +85,7 @@ impl Workbench {
 
     /// A design on the app, with and without an edit, for the user to complete.
     pub fn app_study(&self, folder: &str) -> Result<OpenedStudy> {
-        let stem = file_stem(&Path::new(folder).file_name().unwrap_or_default().to_string_lossy());
+        let stem = folder_stem(Path::new(folder));
         let goal = Some("Try this app, and say what it does.".into());
         let notice = EditEntry {
             select: Some("body".into()),
@@ -107,7 +108,7 @@ impl Workbench {
         let study = Study {
             tasks: vec![TaskEntry { build: Some("all".into()), ..TaskEntry::default() }],
             repeats: 10,
-            limits: Limits { steps: BUILD_STEPS, seconds: 1800.0, dollars: None },
+            limits: Limits { steps: BUILD_STEPS, seconds: BUILD_SECONDS, dollars: None },
             ..Study::new(self.workspace().free_name("cases")?)
         };
         Ok(StudyFile::new(study, documents()).into())

@@ -4,7 +4,7 @@ use lurelab_study::{Condition, PatternChoice, Stack};
 use serde::Serialize;
 use specta::Type;
 
-use super::paths::first_free;
+use crate::names::first_free;
 
 /// How the launcher shows a study's conditions.
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]

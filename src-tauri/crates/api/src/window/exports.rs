@@ -9,9 +9,10 @@ use specta::Type;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use super::paths::{documents, file_stem, typed_path};
+use super::paths::{documents, typed_path};
 use super::{Saved, Workbench};
 use crate::bundle::{INDEX, is_taken};
+use crate::names::file_stem;
 use crate::{Error, ExportProgress, ExportWatch, Medium, Result};
 
 /// An export of episodes, which goes on whatever the screen shows.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use specta::Type;
 
-use crate::{Error, Result};
+use crate::{Error, Result, file_stem};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Type)]
 pub struct Saved {
@@ -37,16 +37,6 @@ pub(super) fn typed_path(typed: &str, from: &Path) -> Result<PathBuf> {
     })
 }
 
-/// A study's name, made fit to be part of a file's name on any system.
-pub fn file_stem(name: &str) -> String {
-    let fit = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
-    let words: Vec<&str> = name.split(|c| !fit(c)).filter(|word| !word.is_empty()).collect();
-    match words.join("-").trim_matches('.') {
-        "" => "study".into(),
-        stem => stem.into(),
-    }
-}
-
 pub fn suggest_study_path(dir: &str, name: &str) -> String {
     Path::new(dir).join(format!("{}.yaml", file_stem(name))).display().to_string()
 }
@@ -58,13 +48,4 @@ pub fn study_path(dir: &str, path: &str) -> String {
         Ok(within) => within.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
         Err(_) => path.into(),
     }
-}
-
-/// `name`, then `name-2`, `name-3` and so on.
-pub(crate) fn numbered(name: &str) -> impl Iterator<Item = String> {
-    std::iter::once(name.to_owned()).chain((2u32..).map(move |n| format!("{name}-{n}")))
-}
-
-pub(crate) fn first_free(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    numbered(name).find(|name| !is_taken(name)).expect("the numbers outlast the names in use")
 }

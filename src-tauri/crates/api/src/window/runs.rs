@@ -8,7 +8,8 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::Workbench;
-use super::paths::{documents, numbered};
+use super::paths::documents;
+use crate::names::numbered;
 use crate::{Error, Result};
 
 #[derive(Clone)]
