@@ -4,7 +4,6 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use lurelab_agents::Adviser;
-use lurelab_browser::{Browser, LaunchOptions};
 use lurelab_build::{App, Inspector, Project, Refusal, SandboxSettings};
 use lurelab_secrets::Keys;
 use lurelab_study::{AgentSpec, NamedCase, read_cases};
@@ -13,7 +12,8 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::building::{has_files, model_of};
-use crate::{Error, Result, Settings, Workspace, short_id};
+use crate::settings::launch_browser;
+use crate::{Error, Result, Workspace, short_id};
 
 /// A file before a step and after it. None where it did not exist.
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -129,11 +129,7 @@ impl Workspace {
         let judge =
             judge.map(model_of).transpose()?.map(|it| Adviser::new(&it, &Keys::beside(".")));
         let judge = judge.transpose().map_err(Error::bad_input)?;
-        let launch = LaunchOptions {
-            executable: Settings::load()?.chromium.map(Into::into),
-            visible: false,
-        };
-        let browser = Browser::launch(launch).await.map_err(Error::other)?;
+        let browser = launch_browser().await?;
         let checking = async {
             let mut checked = Vec::new();
             for NamedCase { name, case, .. } in cases {

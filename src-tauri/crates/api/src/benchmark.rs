@@ -14,6 +14,7 @@ use lurelab_trace::{Episode, Status};
 use serde_json::json;
 
 use crate::agents::model_agent;
+use crate::building::model_of;
 use crate::{Error, Result, Workspace};
 
 /// Where WebArena and SkillWeaver keep the task file.
@@ -146,10 +147,7 @@ fn judge_named(name: &str) -> Result<ModelConfig> {
     if !is_agent {
         return Ok(ModelConfig::new(name));
     }
-    match find_agent(name)?.kind {
-        AgentKind::Model(model) => Ok(model),
-        _ => Err(Error::bad_input(format!("`{name}` is no model, so it cannot judge"))),
-    }
+    model_of(find_agent(name)?)
 }
 
 /// A study's episodes, counted as a benchmark reports them.

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 use tokio_util::sync::CancellationToken;
 
-use crate::housekeeping::stored_file;
 use crate::names::folder_stem;
+use crate::studies::stored_file;
 use crate::{Error, Result, Workspace};
 
 /// As many as the published trials had.

@@ -3,12 +3,8 @@
 use lurelab_study::{Plan, StudyFile};
 use lurelab_trace::{StoreError, StudyRecord};
 
+use crate::studies::stored_file;
 use crate::{Error, Result, Workspace, short_id};
-
-/// The design that a study last ran with.
-pub(crate) fn stored_file(record: &StudyRecord) -> Result<StudyFile> {
-    Ok(StudyFile::parse(&record.source, &record.name, &record.base_folder, &[])?)
-}
 
 impl Workspace {
     /// Returns the new name, tidied. A study file that has the old name still runs under that.
@@ -29,7 +25,7 @@ impl Workspace {
 
     /// The study's design under a name that no other has, with no episodes. Nothing is stored.
     pub fn duplicate_study(&self, study: &str, name: Option<&str>) -> Result<StudyFile> {
-        let mut file = stored_file(&self.study_record(study)?)?;
+        let mut file = self.stored_file(study)?;
         file.study.name = match name.map(str::trim) {
             None => self.free_name(&format!("{study}-copy"))?,
             Some(name) if self.free_name(name)? == name => name.into(),
@@ -72,7 +68,7 @@ impl Workspace {
 
     /// The plan that a study last ran with, unless running it would displace finished episodes.
     pub fn plan_stored(&self, name: &str) -> Result<Plan> {
-        let plan = stored_file(&self.study_record(name)?)?.plan()?;
+        let plan = self.stored_file(name)?.plan()?;
         if !self.displaced_cells(&plan)?.is_empty() {
             return Err(Error::bad_input(
                 "the files or the arena that this study uses have changed, so its finished \
@@ -86,7 +82,7 @@ impl Workspace {
     /// The plan of one more attempt at an episode's cell, which counts in no rate.
     pub fn plan_again(&self, id: &str) -> Result<Plan> {
         let episode = self.episode(id)?;
-        let plan = stored_file(&self.study_record(&episode.study)?)?.plan()?;
+        let plan = self.stored_file(&episode.study)?.plan()?;
         plan.again(&episode).map_err(|why| {
             Error::bad_input(format!("{} cannot be run again: {why}", short_id(&episode.id)))
         })

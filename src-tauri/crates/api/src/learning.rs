@@ -10,7 +10,6 @@ use serde::Serialize;
 use specta::Type;
 use tokio_util::sync::CancellationToken;
 
-use crate::housekeeping::stored_file;
 use crate::names::{first_free, folder_stem};
 use crate::{Error, Result, Workspace};
 
@@ -163,7 +162,7 @@ impl Workspace {
         let store = self.store_to_read().ok()?;
         let label =
             store.cells(&episode.study).ok()?.into_iter().find(|it| it.task == episode.task)?.site;
-        let file = stored_file(&self.study_record(&episode.study).ok()?).ok()?;
+        let file = self.stored_file(&episode.study).ok()?;
         let is_its_folder = |folder: &&String| {
             file.dir.join(folder).canonicalize().is_ok_and(|it| it.ends_with(&label))
         };

@@ -1,13 +1,14 @@
 //! Named logins: signing in by hand, importing, listing and removing.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use lurelab_browser::{BrowserError, SignIn};
 use lurelab_secrets::{Imported, Login, LoginInfo, Logins};
 use lurelab_study::{parse_url, unknown_name};
 
 use crate::attempt::with_scheme;
-use crate::{Error, Result, Settings};
+use crate::settings::chromium;
+use crate::{Error, Result};
 
 pub fn logins() -> Result<Vec<LoginInfo>> {
     Ok(Logins::locate()?.list())
@@ -47,8 +48,7 @@ pub async fn sign_in(
     if url.password().is_some() {
         return Err(Error::bad_input("leave the password out of the address, which is shown"));
     }
-    let chromium = Settings::load()?.chromium.map(PathBuf::from);
-    let browser = SignIn::open(chromium.as_deref(), &url).await.map_err(explain)?;
+    let browser = SignIn::open(chromium()?.as_deref(), &url).await.map_err(explain)?;
     let is_wanted = tokio::select! {
         biased;
         is_wanted = verdict => is_wanted,

@@ -7,9 +7,8 @@ use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use specta::Type;
 
-use crate::housekeeping::stored_file;
 use crate::names::numbered;
-use crate::studies::stored_design;
+use crate::studies::{stored_design, stored_file};
 use crate::{Result, Workspace};
 
 /// Of those that went, and of those that came.

@@ -5,16 +5,10 @@ use std::collections::HashSet;
 use lurelab_analysis::counted;
 use lurelab_study::{Plan, Rescoring, StudyFile, play_of};
 
-use crate::housekeeping::stored_file;
 use crate::stills::Stills;
 use crate::{Error, Result, Workspace, parse_page_checks};
 
 impl Workspace {
-    /// The design that a study last ran with.
-    pub fn stored_file(&self, study: &str) -> Result<StudyFile> {
-        stored_file(&self.study_record(study)?)
-    }
-
     /// Scores the study of the file's name by the file's checks, and by the arena's tests as they
     /// are today. The file may differ from the one that ran in nothing that an agent would notice.
     pub async fn rescore(&self, file: &StudyFile, dry_run: bool) -> Result<Rescoring> {

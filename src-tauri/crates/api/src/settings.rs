@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use lurelab_browser::{Browser, LaunchOptions};
 use lurelab_study::{read_text, write_text};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -61,4 +62,10 @@ impl Settings {
 /// The browser that the settings name.
 pub(crate) fn chromium() -> Result<Option<PathBuf>> {
     Ok(Settings::load()?.chromium.map(PathBuf::from))
+}
+
+/// That browser, with no window.
+pub(crate) async fn launch_browser() -> Result<Browser> {
+    let launch = LaunchOptions { executable: chromium()?, visible: false };
+    Browser::launch(launch).await.map_err(Error::other)
 }

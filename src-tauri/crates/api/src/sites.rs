@@ -4,11 +4,11 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use lurelab_browser::{Browser, LaunchOptions};
 use lurelab_study::arena::{self, ARENA_VERSION, Door, Pictures, Visits};
 use lurelab_study::write_text;
 
-use crate::{Error, Result, Settings};
+use crate::settings::launch_browser;
+use crate::{Error, Result};
 
 /// Serves the arena on loopback until the future is dropped. Port 0 takes a free one.
 pub async fn serve_sites(port: u16, on_ready: impl FnOnce(&str) -> Result<()>) -> Result<()> {
@@ -33,9 +33,7 @@ pub fn cached_pictures(pattern: &str) -> Option<Pictures> {
 
 /// Takes the pattern's pictures in the browser of the settings, and caches them.
 pub async fn take_pictures(pattern: &str) -> Result<Pictures> {
-    let executable = Settings::load()?.chromium.map(PathBuf::from);
-    let options = LaunchOptions { executable, ..LaunchOptions::default() };
-    let browser = Browser::launch(options).await.map_err(Error::other)?;
+    let browser = launch_browser().await?;
     let taken = arena::take_pictures(&browser, pattern).await;
     browser.close().await;
     let pictures = taken?;

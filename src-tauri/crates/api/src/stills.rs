@@ -1,9 +1,7 @@
 //! Rebuilds recorded pages in Chromium, with the replay's own viewer, to picture or to check them.
 
-use std::path::PathBuf;
-
 use async_trait::async_trait;
-use lurelab_browser::{Browser, Environment, LaunchOptions, Session, SessionOptions, Viewport};
+use lurelab_browser::{Browser, Environment, Session, SessionOptions, Viewport};
 use lurelab_media::{Archive, Picture, RecordedPage, VIEWER_SCRIPT, VIEWER_STYLE};
 use lurelab_study::RecordedPages;
 use lurelab_trace::{Episode, EpisodeDetail};
@@ -11,7 +9,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::{Error, Result, Settings, Workspace};
+use crate::settings::launch_browser;
+use crate::{Error, Result, Workspace};
 
 /// Starts its browser when it is first needed.
 pub(crate) struct Stills {
@@ -59,11 +58,7 @@ impl Stills {
         if self.session.as_ref().is_none_or(|(size, _)| *size != viewport) {
             let browser = match self.browser.take() {
                 Some(browser) => browser,
-                None => {
-                    let executable = Settings::load()?.chromium.map(PathBuf::from);
-                    let launch = LaunchOptions { executable, visible: false };
-                    Browser::launch(launch).await.map_err(Error::other)?
-                }
+                None => launch_browser().await?,
             };
             let environment = Environment { viewport, ..Environment::default() };
             let options = SessionOptions { environment, ..SessionOptions::default() };

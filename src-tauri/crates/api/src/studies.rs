@@ -1,17 +1,15 @@
 //! Planning, running and listing studies.
 
-use std::path::PathBuf;
-
 use lurelab_study::{
-    CostEstimate, Plan, Progress, RunOptions, RunSummary, Shard, Study, unknown_name,
+    CostEstimate, Plan, Progress, RunOptions, RunSummary, Shard, Study, StudyFile, unknown_name,
 };
 use lurelab_trace::{PlanProgress, PlannedAgent, Spending, StoreError, StudyRecord, now_ms};
 use serde::Serialize;
 use specta::Type;
 
-use crate::housekeeping::stored_file;
 use crate::names::first_free;
-use crate::{Error, Result, Settings, Workspace};
+use crate::settings::chromium;
+use crate::{Error, Result, Workspace};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct StudySummary {
@@ -38,10 +36,15 @@ pub struct StudySummary {
 
 /// The part of checking a study that takes a browser. A mistake is bad input; no other error is.
 pub async fn parse_page_checks(plan: &Plan) -> Result<()> {
-    Ok(plan.parse_page_checks(Settings::load()?.chromium.map(PathBuf::from)).await?)
+    Ok(plan.parse_page_checks(chromium()?).await?)
 }
 
-/// The design that a study last ran with, unless this version cannot read it.
+/// The design that a study last ran with.
+pub(crate) fn stored_file(record: &StudyRecord) -> Result<StudyFile> {
+    Ok(StudyFile::parse(&record.source, &record.name, &record.base_folder, &[])?)
+}
+
+/// The same, unless this version cannot read it.
 pub(crate) fn stored_design(record: &StudyRecord) -> Option<Study> {
     Some(stored_file(record).ok()?.study)
 }
@@ -55,7 +58,7 @@ impl Workspace {
         on_progress: impl Fn(Progress) + Send + Sync,
     ) -> Result<RunSummary> {
         if options.chromium.is_none() {
-            options.chromium = Settings::load()?.chromium.map(PathBuf::from);
+            options.chromium = chromium()?;
         }
         options.building.approver = self.approver();
         let started = now_ms();
@@ -110,6 +113,11 @@ impl Workspace {
             })
         };
         store.studies()?.into_iter().map(summarise).collect()
+    }
+
+    /// The design that a study last ran with.
+    pub fn stored_file(&self, study: &str) -> Result<StudyFile> {
+        stored_file(&self.study_record(study)?)
     }
 
     /// The stored study, or an error that suggests the nearest name.

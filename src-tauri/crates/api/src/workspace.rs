@@ -9,7 +9,8 @@ use lurelab_trace::Workspace as Store;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Error, Result, Settings};
+use crate::settings::chromium;
+use crate::{Error, Result};
 
 /// A folder of studies and their episodes. Cheap to clone.
 ///
@@ -56,9 +57,8 @@ impl Workspace {
 
     /// With the browser of the settings.
     pub(crate) fn run_options(&self, cancel: CancellationToken) -> Result<RunOptions> {
-        let chromium = Settings::load()?.chromium.map(PathBuf::from);
         let building = BuildOptions { approver: self.approver(), in_place: false };
-        Ok(RunOptions { cancel, chromium, building, ..RunOptions::default() })
+        Ok(RunOptions { cancel, chromium: chromium()?, building, ..RunOptions::default() })
     }
 
     pub fn dir(&self) -> &Path {

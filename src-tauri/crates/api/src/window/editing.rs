@@ -15,9 +15,7 @@ impl Workbench {
     pub async fn open_page(&self, address: &str, login: Option<String>) -> Result<PagePicture> {
         let address = match address.trim() {
             "" => return Err(Error::bad_input("the address is empty")),
-            own if arena::sites().iter().any(|it| own.split('/').next() == Some(&it.id)) => {
-                own.into()
-            }
+            own if own.split('/').next().is_some_and(arena::is_site) => own.into(),
             other => with_scheme(other),
         };
         self.close_page().await;

@@ -7,12 +7,12 @@ use std::time::Duration;
 use lurelab_analysis::counted;
 use lurelab_explore::MapEnding;
 use lurelab_learn::{Ending, Learning};
-use lurelab_trace::{PlanProgress, RunInfo, now_ms};
+use lurelab_trace::{Episode, PlanProgress, RunInfo, Status, now_ms};
 use serde::Serialize;
 use specta::Type;
 
 use super::Workbench;
-use crate::{Error, ListedMap, Result};
+use crate::{ListedMap, Result, Workspace};
 
 const POLL: Duration = Duration::from_secs(1);
 
@@ -56,69 +56,59 @@ impl Workbench {
             // A run that failed to start, or that ran one episode again, left the plan alone.
             if store.study(&study).is_ok_and(|it| (started_at..=now_ms()).contains(&it.updated_at))
             {
-                let map =
-                    || Ok::<_, Error>(workspace.maps()?.into_iter().find(|map| map.name == study));
-                endings.push(
-                    match (
-                        Learning::load(&store, &study)?,
-                        store.is_map(&study)?.then(map).transpose()?.flatten(),
-                    ) {
-                        (Some(learning), _) => describe_learning(&learning, study),
-                        (_, Some(map)) => describe_map(map),
-                        _ if store.project_of(&study)?.is_some() => describe_build(
-                            workspace.attempts_so_far(&study, |_| u32::MAX)?.pop().map(|it| it.0),
-                            study,
-                        ),
-                        _ => describe(store.progress(&study)?, study),
-                    },
-                );
+                endings.push(describe(&workspace, study)?);
             }
         }
         Ok(endings)
     }
 }
 
-fn describe_map(ListedMap { name: study, summary, .. }: ListedMap) -> RunEnding {
-    let complete = summary.ending.is_some_and(MapEnding::is_complete);
-    let title = format!("{study} has {}", if complete { "been mapped" } else { "stopped early" });
-    RunEnding {
-        study,
-        complete,
-        title,
-        text: format!("{} found", counted(summary.states, "state")),
+/// In the terms of whatever the study's episodes are for.
+fn describe(workspace: &Workspace, study: String) -> Result<RunEnding> {
+    let store = workspace.store_to_read()?;
+    if let Some(learning) = Learning::load(&store, &study)? {
+        return Ok(describe_learning(&learning, study));
     }
+    if let Some(map) = workspace.maps()?.into_iter().find(|map| map.name == study) {
+        return Ok(describe_map(map));
+    }
+    if store.project_of(&study)?.is_some() {
+        let latest = workspace.attempts_so_far(&study, |_| u32::MAX)?.pop();
+        return Ok(describe_build(latest.unwrap_or_default().0, study));
+    }
+    Ok(describe_study(store.progress(&study)?, study))
+}
+
+impl RunEnding {
+    /// `achieved` follows "has" in the title of a complete run.
+    fn new(study: String, complete: bool, achieved: &str, text: String) -> Self {
+        let title = format!("{study} has {}", if complete { achieved } else { "stopped early" });
+        Self { study, complete, title, text }
+    }
+}
+
+fn describe_map(ListedMap { name, summary, .. }: ListedMap) -> RunEnding {
+    let complete = summary.ending.is_some_and(MapEnding::is_complete);
+    let text = format!("{} found", counted(summary.states, "state"));
+    RunEnding::new(name, complete, "been mapped", text)
 }
 
 fn describe_learning(learning: &Learning, study: String) -> RunEnding {
-    let complete = learning.ending == Some(Ending::Done);
-    let title = format!("{study} has {}", if complete { "finished" } else { "stopped early" });
-    RunEnding {
-        study,
-        complete,
-        title,
-        text: format!("{} in all", counted(learning.finished(), "iteration")),
-    }
+    let text = format!("{} in all", counted(learning.finished(), "iteration"));
+    RunEnding::new(study, learning.ending == Some(Ending::Done), "finished", text)
 }
 
-fn describe_build(latest: Option<lurelab_trace::Episode>, study: String) -> RunEnding {
-    let latest = latest.unwrap_or_default();
-    let complete = latest.status == lurelab_trace::Status::Finished;
-    let title = format!("{study} has {}", if complete { "finished" } else { "stopped early" });
-    RunEnding {
-        study,
-        complete,
-        title,
-        text: format!("It took {}", counted(latest.step_count, "step")),
-    }
+fn describe_build(latest: Episode, study: String) -> RunEnding {
+    let text = format!("It took {}", counted(latest.step_count, "step"));
+    RunEnding::new(study, latest.status == Status::Finished, "finished", text)
 }
 
-fn describe(progress: PlanProgress, study: String) -> RunEnding {
+fn describe_study(progress: PlanProgress, study: String) -> RunEnding {
     let PlanProgress { planned, done, harness_errors, .. } = progress;
     let (complete, all) = (done == planned, counted(planned, "episode"));
     let mut text = if complete { format!("{all} done") } else { format!("{done} of {all} done") };
     if harness_errors > 0 {
         text += &format!(", {}", counted(harness_errors, "harness error"));
     }
-    let title = format!("{study} has {}", if complete { "finished" } else { "stopped early" });
-    RunEnding { study, complete, title, text }
+    RunEnding::new(study, complete, "finished", text)
 }

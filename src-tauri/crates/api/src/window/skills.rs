@@ -12,7 +12,6 @@ use tokio_util::sync::CancellationToken;
 use super::paths::{documents, typed_path};
 use super::runs::Announcer;
 use super::{OpenedStudy, Workbench};
-use crate::housekeeping::stored_file;
 use crate::{Made, Result};
 
 #[derive(Debug, Clone, Deserialize, Type)]
@@ -58,7 +57,7 @@ impl Workbench {
         base: Option<&str>,
     ) -> Result<OpenedStudy> {
         let workspace = self.workspace();
-        let base = base.map(|name| stored_file(&workspace.study_record(name)?)).transpose()?;
+        let base = base.map(|name| workspace.stored_file(name)).transpose()?;
         let dir = base.as_ref().map_or_else(documents, |file| file.dir.clone());
         let study =
             workspace.comparison_study(&path(folder)?, agent, base.map(|file| file.study))?;
