@@ -9,11 +9,7 @@ use crate::Bench;
 #[tauri::command]
 #[specta::specta]
 pub async fn rename_study(bench: Bench<'_>, old: String, name: String) -> Result<String> {
-    bench
-        .blocking(move |bench| {
-            bench.workspace().rename_study(&old, &name).inspect(|_| bench.forget_study(&old))
-        })
-        .await
+    bench.blocking(move |bench| bench.rename_study(&old, &name)).await
 }
 
 #[tauri::command]
@@ -25,11 +21,7 @@ pub async fn duplicate_study(bench: Bench<'_>, name: String) -> Result<OpenedStu
 #[tauri::command]
 #[specta::specta]
 pub async fn delete_study(bench: Bench<'_>, name: String) -> Result<()> {
-    bench
-        .blocking(move |bench| {
-            bench.workspace().delete_study(&name).map(|()| bench.forget_study(&name))
-        })
-        .await
+    bench.blocking(move |bench| bench.delete_study(&name)).await
 }
 
 #[tauri::command]

@@ -54,9 +54,18 @@ impl OwnRun {
 }
 
 impl Workbench {
-    /// Forgets what this window knows of a study that is gone, or has another name.
-    pub fn forget_study(&self, name: &str) {
+    /// Also forgets what this window's last run of the study had to say.
+    pub fn rename_study(&self, old: &str, new: &str) -> Result<String> {
+        let name = self.workspace().rename_study(old, new)?;
+        self.0.runs.lock().remove(old);
+        Ok(name)
+    }
+
+    /// Likewise.
+    pub fn delete_study(&self, name: &str) -> Result<()> {
+        self.workspace().delete_study(name)?;
         self.0.runs.lock().remove(name);
+        Ok(())
     }
 
     /// Opens a design's start pages with their edits, and says what is amiss there.
