@@ -124,11 +124,18 @@ impl Workspace {
         cases: &str,
         sandbox: &SandboxSettings,
         judge: Option<AgentSpec>,
+        warn: impl Fn(&str),
     ) -> Result<Vec<CheckedApp>> {
         let cases = read_cases(cases, Path::new(cases))?;
         let judge =
             judge.map(model_of).transpose()?.map(|it| Adviser::new(&it, &Keys::beside(".")));
         let judge = judge.transpose().map_err(Error::bad_input)?;
+        for NamedCase { name, case, .. } in cases.iter().filter(|_| judge.is_none()) {
+            let advisory = case.checks.iter().filter(|check| check.advisory);
+            for claim in advisory.filter_map(|check| check.judge.as_ref()) {
+                warn(&format!("with no --judge, `{name}` skips its advisory check: {claim}"));
+            }
+        }
         let browser = launch_browser().await?;
         let checking = async {
             let mut checked = Vec::new();

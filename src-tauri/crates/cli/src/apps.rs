@@ -81,7 +81,9 @@ pub async fn perform(workspace: &Workspace, command: Command) -> Result<()> {
         }
         Command::Check { folder, case, judge, network, json } => {
             let judge = crate::learn::agent(judge.as_ref())?;
-            let checked = workspace.check_app(&folder, &case, &network.sandbox(), judge).await?;
+            let checked = workspace
+                .check_app(&folder, &case, &network.sandbox(), judge, output::warning)
+                .await?;
             if json {
                 return output::json_lines(checked);
             }

@@ -85,6 +85,8 @@ fn a_users_own_case_tries_the_page_and_labels_what_a_model_judged() {
         &format!("{CASE}  - {{judge: It is pretty., advisory: true}}\n"),
     );
     assert_eq!(check(ADDER, "--judge mock.yaml")["success"], true);
+    let warned = sandbox.expect(0, "app check app --case cases").stderr;
+    assert_has(&warned, &["`adder` skips its advisory check: It is pretty."]);
 
     sandbox.write("cases/adder.yaml", "instruction: Add.\nchecks:\n  - try: Nothing\n");
     assert_has(
