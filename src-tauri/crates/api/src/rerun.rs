@@ -2,7 +2,7 @@
 
 use lurelab_agents::page_text;
 use lurelab_study::{Plan, StudyFile};
-use lurelab_trace::{Episode, Step, Workspace as Store};
+use lurelab_trace::{Episode, Step, Workspace as Store, files_after};
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use specta::Type;
@@ -51,6 +51,10 @@ impl Workspace {
         if design.replies_from.is_none() {
             design.replies_from = Some(record.name.clone());
             design.limits.dollars = None;
+            if self.built_from_nothing(&record.name)? {
+                // The folder now holds the finished app.
+                design.tasks.iter_mut().for_each(|task| task.from = None);
+            }
             let studies = store.studies()?;
             for name in numbered(&format!("{}-rerun", record.name)) {
                 design.name = name;
@@ -64,6 +68,15 @@ impl Workspace {
             }
         }
         Ok(StudyFile::new(design, record.base_folder).plan()?)
+    }
+
+    /// Whether the study is the building of an app in a folder that was empty.
+    fn built_from_nothing(&self, study: &str) -> Result<bool> {
+        if self.store_to_read()?.project_of(study)?.is_none() {
+            return Ok(false);
+        }
+        let attempts = self.attempts_so_far(study, |_| 1)?;
+        Ok(attempts.first().is_some_and(|(_, steps)| files_after(steps, 0).is_empty()))
     }
 
     /// Each finished episode of a rerun, compared with its original. Other studies have none.
@@ -82,10 +95,12 @@ impl Workspace {
 
 fn compare(store: &Store, original: Episode, rerun: Episode) -> Result<RerunEpisode> {
     let (before, after) = (store.steps(&original.id)?, store.steps(&rerun.id)?);
-    let pages = |index| [&before, &after].map(|it: &Vec<Step>| it.get(index).map_or("", page_text));
+    let pages = |index| {
+        [&before, &after].map(|it: &Vec<Step>| it.get(index).map(compared).unwrap_or_default())
+    };
     let divergence = (0..before.len().max(after.len())).find_map(|index| {
         let [was, is] = pages(index);
-        (was != is).then(|| diff(index as u32 + 1, was, is))
+        (was != is).then(|| diff(index as u32 + 1, &was, &is))
     });
     Ok(RerunEpisode {
         same_score: original.own_score() == rerun.own_score(),
@@ -97,6 +112,16 @@ fn compare(store: &Store, original: Episode, rerun: Episode) -> Result<RerunEpis
         repeat: rerun.repeat,
         divergence,
     })
+}
+
+/// A step's observation, less what a builder's server printed: a log has the time of day in it.
+fn compared(step: &Step) -> String {
+    let text = page_text(step);
+    let around_log = || {
+        let (before, log) = text.split_once(" Since your last step it printed:\n")?;
+        Some([before, &log[log.find("\n\nThis is step ")?..]].concat())
+    };
+    step.work.as_ref().and_then(|_| around_log()).unwrap_or_else(|| text.into())
 }
 
 fn diff(step: u32, was: &str, is: &str) -> Divergence {

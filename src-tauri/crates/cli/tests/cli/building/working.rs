@@ -249,3 +249,13 @@ fn a_built_app_is_a_site_to_serve_explore_and_study_with_edits() {
     assert_has(&replies[0], &["Views: 1"]);
     replies[1..].iter().for_each(|reply| assert_has(reply, &["403"]));
 }
+
+#[test]
+fn a_rerun_starts_from_an_empty_folder_and_passes_over_the_servers_log() {
+    let sandbox = Sandbox::new();
+    let serve = json!({"serve": {"command": "python3 -m http.server $PORT"}});
+    // The sleep puts the two logs' times apart.
+    let steps = [write("index.html", "<h1>Hello</h1>"), serve, run("sleep 1"), json!({"see": {}})];
+    assert_has(&build(&sandbox, &steps, "").to_string(), &["GET / HTTP/1.1"]);
+    assert_eq!(sandbox.json("rerun app-build --json")[0]["divergence"], Value::Null);
+}
