@@ -104,6 +104,13 @@ bundles.push(
   }),
   build({
     ...COMMON,
+    entryPoints: [path("../study/page/scrape.ts")],
+    outfile: path("../study/generated/scrape.js"),
+    globalName: "scrape",
+    banner: { js: "// Generated from page/scrape.ts by `npm run page-scripts`." },
+  }),
+  build({
+    ...COMMON,
     entryPoints: [fileURLToPath(new URL("../ui/src/viewer/main.tsx", import.meta.url))],
     outfile: path("../media/generated/viewer.js"),
     target: ["chrome120", "firefox120", "safari17"],

@@ -104,6 +104,7 @@ fn a_scraped_shop_is_a_design_and_a_refused_choice_is_none() {
     sandbox.expect(0, &format!("choice scrape {}/list/1 -o shop.csv", site.origin));
     let table = std::fs::read_to_string(sandbox.path("shop.csv")).unwrap();
     assert_eq!(table.lines().count(), 5, "{table}");
+    assert_has(&table, &["/kettle.html,6.00,86%,12,"]);
     sandbox.write("shop.csv", &table.replace("/strainer.html", "/sized.html"));
     let clicker = "{name: a, kind: script, steps: [tab: {index: 1}, click: {role: button, name: Add to Cart}, done: {}]}";
     sandbox.write(

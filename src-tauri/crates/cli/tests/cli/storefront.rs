@@ -147,7 +147,8 @@ async fn list(Path(page): Path<usize>) -> Html<String> {
         format!(
             r#"<li class="item product product-item"><strong class="product name product-item-name">
 <a class=product-item-link href="/{name}.html">{name}</a></strong>{}
-<div class=reviews-actions>12 Reviews</div><span class=price>${}.00</span></li>"#,
+<div class=reviews-actions>12 Reviews</div><s><span class=price>$99.00</span></s>
+<span class=price>${}.00</span></li>"#,
             stars(80 + name.len() % 7),
             name.len()
         )

@@ -12,7 +12,8 @@ use super::numbers::{number, price_in, review_count, shown_rating};
 use crate::library::mistake;
 use crate::{RunError, parse_url};
 
-const READ: &str = include_str!("../../page/scrape.js");
+/// Declares the variable `scrape`.
+const READ: &str = include_str!("../../generated/scrape.js");
 
 /// CSS selectors: of a product's card, of its parts within that, and of the link to the next page.
 #[derive(Debug, Clone, Serialize)]
@@ -53,7 +54,7 @@ pub async fn scrape_products(
         lists.iter().map(|it| parse_url(it).map_err(mistake)).collect::<Result<Vec<_>, _>>()?;
     let browser = Browser::launch(LaunchOptions { executable: chromium, visible: false }).await?;
     let manners = Some(Arc::new(Manners::new(&RealSites::default())));
-    let reading = format!("({})({})", READ.trim_end().trim_end_matches(';'), json!(how));
+    let reading = format!("(() => {{\n{READ}\nreturn scrape.readList({}); }})()", json!(how));
     let mut rows = vec![
         ["category", "product_name", "product_url", "price", "rating", "reviews", "has_options"]
             .map(String::from),
