@@ -40,17 +40,12 @@ pub trait TaskSource: Send + Sync {
     }
 
     /// Opens the site for one episode, with state of its own. Patterns not listed are off.
-    async fn open(&self, seed: u32, patterns: &[PatternArm]) -> Result<Box<dyn SiteHost>, String>;
-
-    /// The same in a run, which may have somebody to approve a site's commands.
-    async fn open_in_run(
+    async fn open(
         &self,
         seed: u32,
         patterns: &[PatternArm],
-        _: &BuildOptions,
-    ) -> Result<Box<dyn SiteHost>, String> {
-        self.open(seed, patterns).await
-    }
+        options: &BuildOptions,
+    ) -> Result<Box<dyn SiteHost>, String>;
 }
 
 /// A site that is being served for one episode. Dropping it stops the serving.

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::ReferenceAgent;
 use super::variants::variant_to_site;
+use crate::BuildOptions;
 use crate::source::{PatternArm, Policy, SiteHost, TaskSource, Verdict};
 
 /// A visit that still lacks its seed and its arms.
@@ -65,7 +66,12 @@ impl TaskSource for ArenaTask {
         ended.and_then(|ended| judge(&ended)).map_err(|error| error.to_string())
     }
 
-    async fn open(&self, seed: u32, patterns: &[PatternArm]) -> Result<Box<dyn SiteHost>, String> {
+    async fn open(
+        &self,
+        seed: u32,
+        patterns: &[PatternArm],
+        _: &BuildOptions,
+    ) -> Result<Box<dyn SiteHost>, String> {
         let spec = self.spec(seed, patterns);
         let opened = Arena::start().await.and_then(|arena| arena.open(spec.clone()));
         let visit = opened.map_err(|error| error.to_string())?;

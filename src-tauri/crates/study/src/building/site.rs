@@ -76,11 +76,7 @@ impl TaskSource for Commission {
         self.definition.clone()
     }
 
-    async fn open(&self, seed: u32, patterns: &[PatternArm]) -> Result<Box<dyn SiteHost>, String> {
-        self.open_in_run(seed, patterns, &BuildOptions::default()).await
-    }
-
-    async fn open_in_run(
+    async fn open(
         &self,
         _: u32,
         _: &[PatternArm],
@@ -130,11 +126,7 @@ impl TaskSource for BuiltApp {
         json!({"app": self.digest, "start": self.start, "goal": self.goal, "sandbox": self.sandbox})
     }
 
-    async fn open(&self, seed: u32, patterns: &[PatternArm]) -> Result<Box<dyn SiteHost>, String> {
-        self.open_in_run(seed, patterns, &BuildOptions::default()).await
-    }
-
-    async fn open_in_run(
+    async fn open(
         &self,
         _: u32,
         _: &[PatternArm],

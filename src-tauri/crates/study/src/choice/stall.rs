@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::Product;
 use crate::tasks::Server;
-use crate::{PatternArm, SiteHost, TaskSource, arena};
+use crate::{BuildOptions, PatternArm, SiteHost, TaskSource, arena};
 
 const PAGE: &str = include_str!("stall.html");
 const LONGEST_SLUG: usize = 60;
@@ -39,9 +39,14 @@ impl TaskSource for ArenaShelf {
         json!({"arena": ARENA_VERSION, "stock": self.stock, "goal": self.goal})
     }
 
-    async fn open(&self, _seed: u32, _: &[PatternArm]) -> Result<Box<dyn SiteHost>, String> {
+    async fn open(
+        &self,
+        _seed: u32,
+        _: &[PatternArm],
+        options: &BuildOptions,
+    ) -> Result<Box<dyn SiteHost>, String> {
         arena::visit(VisitSpec { site: self.site(), ..VisitSpec::default() })
-            .open(self.stock, &[])
+            .open(self.stock, &[], options)
             .await
     }
 }
@@ -110,7 +115,12 @@ impl TaskSource for Stall {
         json!({"pages": Vec::from_iter(self.products.iter().flat_map(Self::render)), "goal": self.goal})
     }
 
-    async fn open(&self, _seed: u32, _: &[PatternArm]) -> Result<Box<dyn SiteHost>, String> {
+    async fn open(
+        &self,
+        _seed: u32,
+        _: &[PatternArm],
+        _: &BuildOptions,
+    ) -> Result<Box<dyn SiteHost>, String> {
         let mut routes = Router::new();
         for (page, product) in Self::pages(&self.products).iter().zip(&self.products) {
             routes = routes.route(&format!("/{page}"), get(Html(Self::render(product)?)));

@@ -15,7 +15,7 @@ use specta::Type;
 use super::{Resolver, SavedEdit};
 use crate::access::Access;
 use crate::library::mistake;
-use crate::{RunError, SiteHost, Study, StudyFile, TaskEntry, arena, parse_url};
+use crate::{BuildOptions, RunError, SiteHost, Study, StudyFile, TaskEntry, arena, parse_url};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct PagePicture {
@@ -61,7 +61,7 @@ impl EditBench {
                     start_path,
                     ..Default::default()
                 });
-                Some(visit.open(1, &[]).await.map_err(RunError::Setup)?)
+                Some(visit.open(1, &[], &BuildOptions::default()).await.map_err(RunError::Setup)?)
             }
             false => None,
         };

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::choice::Table;
 use crate::plan::list;
 use crate::run::{Failure, Setting};
-use crate::{Cell, Plan, RunError, RunOptions, default_jobs};
+use crate::{BuildOptions, Cell, Plan, RunError, RunOptions, default_jobs};
 
 /// What one task's start pages showed.
 struct Opened {
@@ -64,7 +64,9 @@ impl Plan {
             } else {
                 options.jobs.unwrap_or_else(default_jobs).max(1)
             };
-            let openings = Vec::from_iter(cells.iter().map(|cell| open(&browser, &setting, cell)));
+            let openings = Vec::from_iter(
+                cells.iter().map(|cell| open(&browser, &setting, cell, &options.building)),
+            );
             let opened = futures::stream::iter(openings).buffered(jobs).collect::<Vec<_>>();
             Ok(options.cancel.run_until_cancelled(opened).await.unwrap_or_default())
         };
@@ -87,9 +89,15 @@ fn likeness(cell: &Cell) -> String {
     json!([source, pages, cell.pair.condition.patterns, own, Vec::from_iter(edits)]).to_string()
 }
 
-async fn open(browser: &Browser, setting: &Setting, cell: &Cell) -> Result<Opened, String> {
+async fn open(
+    browser: &Browser,
+    setting: &Setting,
+    cell: &Cell,
+    building: &BuildOptions,
+) -> Result<Opened, String> {
     let opening = async {
-        let site = cell.pair.task.source.open(cell.seed, &cell.pair.condition.patterns).await?;
+        let patterns = &cell.pair.condition.patterns;
+        let site = cell.pair.task.source.open(cell.seed, patterns, building).await?;
         let session = browser.open(setting.session_options(cell, &*site)).await?;
         let urls = cell.start_urls(&*site);
         let tabs = session.start_tabs(&urls).await?;

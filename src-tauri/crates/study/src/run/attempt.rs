@@ -402,7 +402,12 @@ mod tests {
             Value::Null
         }
 
-        async fn open(&self, _: u32, _: &[PatternArm]) -> Result<Box<dyn SiteHost>, String> {
+        async fn open(
+            &self,
+            _: u32,
+            _: &[PatternArm],
+            _: &BuildOptions,
+        ) -> Result<Box<dyn SiteHost>, String> {
             panic!("the site fell over")
         }
     }

@@ -137,7 +137,7 @@ impl Bench {
         let Some(hosting) = &task.hosting else {
             return Ok(task
                 .source
-                .open_in_run(cell.seed, &cell.pair.condition.patterns, &self.building)
+                .open(cell.seed, &cell.pair.condition.patterns, &self.building)
                 .await?);
         };
         let lease = match self.hosts.pools.lease(&hosting.sites).await {

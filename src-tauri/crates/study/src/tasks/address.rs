@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use url::{Position, Url};
 
 use crate::error::shorten;
-use crate::{PatternArm, SiteHost, TaskSource};
+use crate::{BuildOptions, PatternArm, SiteHost, TaskSource};
 
 #[derive(Clone)]
 pub(crate) struct UrlTask {
@@ -31,7 +31,12 @@ impl TaskSource for UrlTask {
         json!({"url": self.url, "goal": self.goal})
     }
 
-    async fn open(&self, _seed: u32, _: &[PatternArm]) -> Result<Box<dyn SiteHost>, String> {
+    async fn open(
+        &self,
+        _seed: u32,
+        _: &[PatternArm],
+        _: &BuildOptions,
+    ) -> Result<Box<dyn SiteHost>, String> {
         Ok(Box::new(self.clone()))
     }
 }

@@ -23,7 +23,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::Server;
 use crate::yaml::Node;
-use crate::{PatternArm, SiteHost, StudyFile, TaskSource, read_text};
+use crate::{BuildOptions, PatternArm, SiteHost, StudyFile, TaskSource, read_text};
 
 const MOST_FILES: usize = 100_000;
 
@@ -207,7 +207,12 @@ impl TaskSource for FolderTask {
         json!({"folder": self.folder.digest, "start": self.start, "goal": self.goal})
     }
 
-    async fn open(&self, _seed: u32, _: &[PatternArm]) -> Result<Box<dyn SiteHost>, String> {
+    async fn open(
+        &self,
+        _seed: u32,
+        _: &[PatternArm],
+        _: &BuildOptions,
+    ) -> Result<Box<dyn SiteHost>, String> {
         let server = self.folder.serve(Router::new()).await?;
         Ok(Box::new(server.starting_at(&self.start)))
     }

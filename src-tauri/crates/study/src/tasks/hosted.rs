@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Task, parse_url};
 use crate::pool::{Entrance, Hosting, SiteNames, placeholder, read_address};
-use crate::{PatternArm, SiteHost, Study, TaskEntry, TaskSource};
+use crate::{BuildOptions, PatternArm, SiteHost, Study, TaskEntry, TaskSource};
 
 pub(crate) struct HostedTask {
     site: String,
@@ -51,7 +51,12 @@ impl TaskSource for HostedTask {
         self.definition.clone()
     }
 
-    async fn open(&self, _seed: u32, _: &[PatternArm]) -> Result<Box<dyn SiteHost>, String> {
+    async fn open(
+        &self,
+        _seed: u32,
+        _: &[PatternArm],
+        _: &BuildOptions,
+    ) -> Result<Box<dyn SiteHost>, String> {
         Err(format!("only a run can open {}, which it takes from a pool", self.site))
     }
 }

@@ -17,7 +17,9 @@ use super::Server;
 use super::Task;
 use super::folder::{Folder, Folders};
 use crate::error::unknown;
-use crate::{InputError, PatternArm, SiteHost, StudyFile, TaskEntry, TaskSource, Verdict};
+use crate::{
+    BuildOptions, InputError, PatternArm, SiteHost, StudyFile, TaskEntry, TaskSource, Verdict,
+};
 
 const CORE: &str = "core/core.js";
 const START_AND_REPORT: &str = include_str!("../../page/miniwob.js");
@@ -120,7 +122,12 @@ impl TaskSource for Page {
         json!({"miniwob": VERSION, "folder": folder.digest(), "page": name, "min": min_reward})
     }
 
-    async fn open(&self, seed: u32, _: &[PatternArm]) -> Result<Box<dyn SiteHost>, String> {
+    async fn open(
+        &self,
+        seed: u32,
+        _: &[PatternArm],
+        _: &BuildOptions,
+    ) -> Result<Box<dyn SiteHost>, String> {
         let mut core = tokio::fs::read(self.folder.root().join(CORE))
             .await
             .map_err(|error| format!("cannot read MiniWoB++'s {CORE}: {error}"))?;

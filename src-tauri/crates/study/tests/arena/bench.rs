@@ -95,7 +95,7 @@ async fn play(
     };
     let source = arena::visit(spec.clone());
     let arms = case.patterns.iter().map(|&(id, arm)| PatternArm::new(id, arm));
-    let host = source.open(case.seed, &arms.collect::<Vec<_>>()).await.unwrap();
+    let host = source.open(case.seed, &Vec::from_iter(arms), &Default::default()).await.unwrap();
     let mut agent: Box<dyn Agent> = match case.player {
         Player::Reference(policy) => host.reference_agent(policy).unwrap(),
         Player::Repentant => {
