@@ -9,6 +9,7 @@ mod lanes;
 mod login;
 mod outside;
 mod people;
+mod play;
 mod progress;
 mod referee;
 mod rerun;

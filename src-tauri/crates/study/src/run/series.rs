@@ -62,9 +62,16 @@ impl Series {
             Hosts::open_with_browser(plan, &cells, launch, &options.cancel).await?;
         let mut record = plan.record();
         record.browser_version = Some(browser.version());
-        workspace.put_study(&record, &workspace.cells(&plan.name)?)?;
+        let stored =
+            workspace.cells(&plan.name).and_then(|cells| workspace.put_study(&record, &cells));
         let bench = Bench::new(plan, workspace, browser, hosts, &options);
-        Ok(Self { bench, pattern, claim })
+        let series = Self { bench, pattern, claim };
+        if let Err(error) = stored {
+            // Dropping it would leave its pools' instances running.
+            series.close().await;
+            return Err(error.into());
+        }
+        Ok(series)
     }
 
     /// It writes through the mask of the study's passwords.
