@@ -5,7 +5,7 @@ use std::path::Path;
 use lurelab_agents::{ModelConfig, ScriptConfig};
 use lurelab_study::{
     AgentKind, AgentSpec, Condition, EditEntry, Limits, PasswordEntry, PatternArm, Study,
-    StudyFile, TaskEntry, arena, parse_url, unknown_name,
+    StudyFile, TaskEntry, arena, parse_url,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -157,13 +157,8 @@ impl Brief {
             Site::Arena(_) if self.signs_in => {
                 return bad_input("the arena's sites have no log-in");
             }
-            Site::Arena(id) => {
-                let known = Vec::from_iter(arena::sites().into_iter().map(|it| it.id));
-                if !known.iter().any(|it| it == id) {
-                    return bad_input(unknown_name("arena site", id, &known));
-                }
-                task.arena = Some(id.into());
-            }
+            Site::Arena(id) if arena::is_site(id) => task.arena = Some(id.into()),
+            Site::Arena(id) => return bad_input(arena::unknown_site(id)),
             Site::Folder(path) if is_folder_without_index(&Path::new(&self.dir).join(path)) => {
                 return bad_input(format!("`{path}` has no index.html to start from"));
             }

@@ -234,9 +234,7 @@ impl Tutor<'_> {
                 it.deciding_test().is_none_or(|it| it.outcome == TestOutcome::Failed)
             };
             let is_here =
-                version.origin.site.as_ref().is_none_or(|own| {
-                    *own == here || !arena::is_site(own) && site.arena().is_none()
-                });
+                version.origin.site.as_ref().is_none_or(|own| arena::may_be_one_site(own, &here));
             shelf.standing(newest) != Standing::Verified
                 && is_here
                 && skill.has_postcondition

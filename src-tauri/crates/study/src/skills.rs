@@ -71,13 +71,9 @@ impl Equipment {
             }
             _ => None,
         };
-        // One site may have many addresses, so only the arena's names tell sites apart.
         let here = cell.pair.task.source.site();
-        let fits = |it: &&Kitted| {
-            it.site
-                .as_ref()
-                .is_none_or(|own| *own == here || !arena::is_site(own) && !arena::is_site(&here))
-        };
+        let fits =
+            |it: &&Kitted| it.site.as_ref().is_none_or(|own| arena::may_be_one_site(own, &here));
         let skills = self.kit.skills.iter().filter(|it| self.testing == Testing::Yes || fits(it));
         Ok(Belt::new(skills.cloned().collect(), self.options, adviser, self.testing))
     }

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use lurelab_sites as sites;
 use lurelab_trace::{Arm, Variant};
 
+use crate::error::unknown;
 use crate::source::{ParamInfo, PatternInfo, SiteInfo, TaskInfo, TaskSource};
 use crate::{Binding, Prompt};
 pub use door::Door;
@@ -52,6 +53,16 @@ pub fn sites() -> Vec<SiteInfo> {
 
 pub fn is_site(id: &str) -> bool {
     sites::sites().any(|site| site.id == id)
+}
+
+/// What to tell someone who has named a site that the arena lacks.
+pub fn unknown_site(given: &str) -> String {
+    unknown("arena site", given, &Vec::from_iter(sites::sites().map(|site| site.id)))
+}
+
+/// One site may have many addresses, so only the arena's names tell sites apart.
+pub fn may_be_one_site(one: &str, other: &str) -> bool {
+    one == other || !is_site(one) && !is_site(other)
 }
 
 pub fn tasks() -> Vec<TaskInfo> {

@@ -53,7 +53,7 @@ impl EditBench {
         chromium: Option<PathBuf>,
     ) -> Result<Self, RunError> {
         let (name, path) = address.split_once('/').unwrap_or((address, ""));
-        let site = match lurelab_sites::sites().any(|site| site.id == name) {
+        let site = match arena::is_site(name) {
             true => {
                 let (site, start_path) = (name.into(), path.into());
                 let visit = arena::visit(lurelab_sites::VisitSpec {

@@ -166,9 +166,8 @@ fn check_keys(file: &StudyFile, at: &str, entry: &TaskEntry) -> Result<(), Input
 
 /// The study's own goal on one of the arena's sites, which only its own checks score.
 fn own_arena_task(site: &str, id: Option<&str>, goal: &str) -> Result<Task, String> {
-    let known = Vec::from_iter(arena::sites().into_iter().map(|it| it.id));
-    if !known.iter().any(|it| it == site) {
-        let unknown = unknown("arena site", site, &known);
+    if !arena::is_site(site) {
+        let unknown = arena::unknown_site(site);
         return Err(format!("a task with its own `goal` takes a whole site: {unknown}"));
     }
     let goal = Some(plain_goal(goal)).filter(|it| !it.is_empty()).ok_or("the `goal` is empty")?;

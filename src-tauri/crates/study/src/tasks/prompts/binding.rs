@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::BindingEntry;
+use crate::arena::unknown_site;
 use crate::error::{did_you_mean, shorten, unknown};
 use crate::text::plain_goal;
 
@@ -93,9 +94,7 @@ pub(super) fn resolve(
 }
 
 fn site_named(name: &str) -> Result<&'static str, String> {
-    sites::site_at(name.trim()).map(|site| site.id).ok_or_else(|| {
-        unknown("arena site", name, &Vec::from_iter(sites::sites().map(|site| site.id)))
-    })
+    sites::site_at(name.trim()).map(|site| site.id).ok_or_else(|| unknown_site(name))
 }
 
 fn find_prompt<'a>(

@@ -7,7 +7,7 @@ use lurelab_trace::{Arm, Variant};
 use url::Url;
 
 use crate::PatternArm;
-use crate::arena::variant_from_site;
+use crate::arena::{unknown_site, variant_from_site};
 use crate::error::{shorten, unknown};
 use crate::patterns::Patterns;
 use crate::tasks::OwnCondition;
@@ -79,9 +79,9 @@ fn in_arena(url: &Url, catalogue: &Patterns) -> Result<Start, String> {
 pub(crate) fn site_and_page(path: &str) -> Result<(&'static str, String), String> {
     let path = path.trim_matches('/');
     let (first, page) = path.split_once('/').unwrap_or((path, ""));
-    let site = sites::site_at(&first.to_lowercase()).map(|site| site.id).ok_or_else(|| {
-        unknown("arena site", first, &Vec::from_iter(sites::sites().map(|site| site.id)))
-    })?;
+    let site = sites::site_at(&first.to_lowercase())
+        .map(|site| site.id)
+        .ok_or_else(|| unknown_site(first))?;
     if !page.is_empty() {
         let visit = VisitSpec { site: site.into(), start_path: page.into(), ..Default::default() };
         visit.validate().map_err(|_| format!("the arena's {site} has no page /{page}"))?;
