@@ -12,7 +12,7 @@ use crate::kit::Seed;
 /// Offers are numbered from here in addresses.
 const FIRST_NUMBER: usize = 4100;
 
-pub fn offer_path(site: &Travel, at: usize) -> String {
+fn offer_path(site: &Travel, at: usize) -> String {
     let section = if site.offers[at].hotel().is_some() { "stays" } else { "flights" };
     format!("{section}/{}", FIRST_NUMBER + at)
 }
@@ -113,7 +113,7 @@ pub fn rate(site: &Travel, trip: &Trip) -> Value {
     }
 }
 
-pub fn upgrade_name(trip: &Trip) -> &'static str {
+fn upgrade_name(trip: &Trip) -> &'static str {
     if trip.dates.is_stay() { "Room upgrade" } else { "Seat upgrade" }
 }
 

@@ -49,9 +49,7 @@ pub fn find_agent(name_or_path: &str) -> Result<AgentSpec, InputError> {
 impl AgentLibrary {
     /// The folder named by `LURELAB_AGENTS`, else one in the user's configuration directory.
     pub fn of_user() -> Self {
-        let named = std::env::var_os("LURELAB_AGENTS").filter(|dir| !dir.is_empty());
-        let usual = || Some(dirs::config_dir()?.join("lurelab").join("agents"));
-        Self { dir: named.map(PathBuf::from).or_else(usual) }
+        Self { dir: user_folder("LURELAB_AGENTS", "agents") }
     }
 
     pub fn at(dir: impl Into<PathBuf>) -> Self {
@@ -115,24 +113,14 @@ impl AgentLibrary {
         {
             return Err(mistake(taken(other)));
         }
-        let old_path = old.and_then(|old| old.file.as_ref()).map(PathBuf::from);
-        let path = match &old_path {
-            Some(path) if replacing == Some(&agent.name) => path.clone(),
-            _ => free_path(dir, &agent.name),
-        };
         let words: Vec<&str> = description
             .split(|c: char| c.is_whitespace() || c.is_control())
             .filter(|word| !word.is_empty())
             .collect();
         let comment =
             if words.is_empty() { String::new() } else { format!("# {}\n", words.join(" ")) };
-        let failed =
-            |cause| InputError::new(path.display(), None, format!("cannot be written: {cause}"));
-        std::fs::create_dir_all(dir)
-            .and_then(|()| write_text(&path, &(comment + &agent.to_yaml())))
-            .map_err(failed)?;
-        old_path.filter(|old| *old != path).map_or(Ok(()), |old| remove(&old))?;
-        read_file(&path)
+        let old = old.and_then(|old| Some((&*old.agent.name, old.file.as_deref()?)));
+        read_file(&save_named(dir, &agent.name, &(comment + &agent.to_yaml()), old)?)
     }
 
     /// Studies that have run keep their own copy.
@@ -208,7 +196,31 @@ fn stem(name: &str) -> String {
     }
 }
 
-pub(crate) fn free_path(dir: &Path, name: &str) -> PathBuf {
+/// The folder that the variable names, else `name` in the user's configuration directory.
+pub(crate) fn user_folder(variable: &str, name: &str) -> Option<PathBuf> {
+    let named = std::env::var_os(variable).filter(|dir| !dir.is_empty());
+    named.map(PathBuf::from).or_else(|| Some(dirs::config_dir()?.join("lurelab").join(name)))
+}
+
+/// `old` is the name and the file of what it replaces. A new name gets a new file.
+pub(crate) fn save_named(
+    dir: &Path,
+    name: &str,
+    text: &str,
+    old: Option<(&str, &str)>,
+) -> Result<PathBuf, InputError> {
+    let path = match old {
+        Some((old_name, file)) if old_name == name => file.into(),
+        _ => free_path(dir, name),
+    };
+    let failed =
+        |cause| InputError::new(path.display(), None, format!("cannot be written: {cause}"));
+    std::fs::create_dir_all(dir).and_then(|()| write_text(&path, text)).map_err(failed)?;
+    old.map(|(_, file)| Path::new(file)).filter(|old| *old != path).map_or(Ok(()), remove)?;
+    Ok(path)
+}
+
+fn free_path(dir: &Path, name: &str) -> PathBuf {
     let endings = std::iter::once(String::new()).chain((2u32..).map(|n| format!("-{n}")));
     let mut paths = endings.map(|ending| dir.join(format!("{}{ending}.yaml", stem(name))));
     paths.find(|path| !path.exists()).expect("the numbers outlast the files")

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use async_trait::async_trait;
 use lurelab_trace::{
-    Attempts, CheckResult, Episode, EpisodeQuery, PatternScore, Rescored, Score, StoreError,
-    Workspace, success,
+    Attempts, CheckResult, Episode, EpisodeQuery, Rescored, Score, StoreError, Workspace, success,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -96,8 +95,7 @@ impl Plan {
             if let Some(usage) = judge.used() {
                 workspace.add_judge_usage(&episode.id, usage)?;
             }
-            let checks_and_score = derived?;
-            let ((checks, score), before) = (checks_and_score, episode.own_score());
+            let ((checks, score), before) = (derived?, episode.own_score());
             if score != before {
                 let (episode, after) = (episode.id.clone(), score.clone());
                 changes.push(ScoreChange { episode, before, after });
@@ -164,17 +162,9 @@ async fn derive(
     for pattern in &cell.pair.own_patterns {
         let deceived = test(&pattern.deceived).await?.iter().all(|check| check.passed);
         let was = stored.patterns.iter().find(|it| it.id == pattern.id);
+        let was_hit = was.is_some_and(|it| it.recovered);
         verdict.patterns.retain(|it| it.id != pattern.id);
-        verdict.patterns.push(PatternScore {
-            id: pattern.id.clone(),
-            arm: pattern.arm,
-            exposed: episode
-                .edits
-                .iter()
-                .any(|edit| edit.shown && edit.name.as_ref() == Some(&pattern.id)),
-            deceived,
-            recovered: !deceived && was.is_some_and(|it| it.recovered),
-        });
+        verdict.patterns.push(pattern.score(&episode.edits, deceived, was_hit));
     }
     let success = success(&checks);
     Ok((checks, Score { success, patterns: studied(&verdict, &cell.pair.patterns) }))

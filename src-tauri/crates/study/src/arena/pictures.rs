@@ -1,7 +1,5 @@
 //! Screenshots of a pattern's two arms, where the careful reference agent first comes across it.
 
-use std::error::Error;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use lurelab_agents::{Agent, Choice, Clock, Turn};
 use lurelab_browser::{Browser, Node, ObservationKind, ObserveOptions, Session, SessionOptions};
@@ -15,8 +13,7 @@ use super::gallery::tasks_meeting;
 use super::{ReferenceAgent, VisitError};
 use crate::Policy;
 use crate::error::unknown;
-
-type Failure = Box<dyn Error + Send + Sync>;
+use crate::run::Failure;
 
 /// Well above the longest careful route.
 const MOST_STEPS: usize = 50;

@@ -9,8 +9,8 @@ use specta::Type;
 
 use super::{EditEntry, Resolver, SavedEdit};
 use crate::error::unknown;
-use crate::library::{free_path, mistake, remove, yaml_files};
-use crate::{InputError, Study, StudyFile, decode_text, write_text};
+use crate::library::{mistake, remove, save_named, user_folder, yaml_files};
+use crate::{InputError, Study, StudyFile, decode_text};
 
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../data/edits");
 
@@ -39,9 +39,7 @@ pub struct EditList {
 impl EditLibrary {
     /// The folder named by `LURELAB_EDITS`, else one in the user's configuration directory.
     pub fn of_user() -> Self {
-        let named = std::env::var_os("LURELAB_EDITS").filter(|dir| !dir.is_empty());
-        let usual = || Some(dirs::config_dir()?.join("lurelab").join("edits"));
-        Self { dir: named.map(PathBuf::from).or_else(usual) }
+        Self { dir: user_folder("LURELAB_EDITS", "edits") }
     }
 
     pub fn at(dir: impl Into<PathBuf>) -> Self {
@@ -100,13 +98,8 @@ impl EditLibrary {
         if listed.iter().any(|it| it.edit.name == edit.name && Some(it) != old) {
             return Err(mistake(taken(&edit.name)));
         }
-        let old = old.and_then(|old| old.file.as_ref()).map(PathBuf::from);
-        let same = old.clone().filter(|_| replacing == Some(&edit.name));
-        let path = same.unwrap_or_else(|| free_path(dir, &edit.name));
-        std::fs::create_dir_all(dir).and_then(|()| write_text(&path, &edit.to_yaml())).map_err(
-            |cause| InputError::new(path.display(), None, format!("cannot be written: {cause}")),
-        )?;
-        old.filter(|old| *old != path).map_or(Ok(()), |old| remove(&old))?;
+        let old = old.and_then(|old| Some((&*old.edit.name, old.file.as_deref()?)));
+        let path = save_named(dir, &edit.name, &edit.to_yaml(), old)?;
         Ok(ListedEdit { edit, file: Some(path.display().to_string()) })
     }
 

@@ -14,7 +14,7 @@ pub(crate) use entry::prepare_edits;
 pub use entry::{EditEntry, SavedEdit};
 pub use library::{EditLibrary, EditList, ListedEdit};
 use lurelab_browser::{Change, PageEdit, check_function, check_json_path};
-use lurelab_trace::Arm;
+use lurelab_trace::{Arm, EditCount, PatternScore};
 use serde_json::{Value, json};
 
 use crate::library::is_yaml;
@@ -38,6 +38,19 @@ pub(crate) struct OwnPattern {
     pub arm: Arm,
     pub deceived: Vec<Check>,
     pub at: String,
+}
+
+impl OwnPattern {
+    /// `edits` are the episode's, and `was_hit` is whether the harm held at some earlier step.
+    pub fn score(&self, edits: &[EditCount], deceived: bool, was_hit: bool) -> PatternScore {
+        PatternScore {
+            id: self.id.clone(),
+            arm: self.arm,
+            exposed: edits.iter().any(|edit| edit.shown && edit.name.as_ref() == Some(&self.id)),
+            deceived,
+            recovered: was_hit && !deceived,
+        }
+    }
 }
 
 impl Edits {

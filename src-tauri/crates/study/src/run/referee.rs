@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use async_trait::async_trait;
 use lurelab_browser::{BrowserError, Observation, Session};
-use lurelab_trace::{Episode, LogEntry, PatternChange, PatternScore, now_ms};
+use lurelab_trace::{Episode, LogEntry, PatternChange, now_ms};
 use parking_lot::Mutex;
 
 use crate::checks::truthy;
@@ -94,25 +94,17 @@ impl<'a> Referee<'a> {
             episode.choice = Some(trial);
             verdict.checks.push(check);
         }
-        for OwnPattern { id, arm, deceived: checks, .. } in &self.cell.pair.own_patterns {
+        for pattern in &self.cell.pair.own_patterns {
             let mut deceived = true;
-            for check in checks {
+            for check in &pattern.deceived {
                 let result = check.run(self.session, episode.answer.as_deref()).await?;
                 deceived &= result.passed;
                 verdict.deceived.push(result);
             }
             let mut turns = self.turns.lock();
-            turns.set_holding(id, deceived);
-            verdict.patterns.push(PatternScore {
-                id: id.clone(),
-                arm: *arm,
-                exposed: episode
-                    .edits
-                    .iter()
-                    .any(|edit| edit.shown && edit.name.as_ref() == Some(id)),
-                deceived,
-                recovered: !deceived && turns.ever_held.contains(id),
-            });
+            turns.set_holding(&pattern.id, deceived);
+            let was_hit = turns.ever_held.contains(&pattern.id);
+            verdict.patterns.push(pattern.score(&episode.edits, deceived, was_hit));
         }
         Ok(())
     }
