@@ -1,20 +1,23 @@
-//! `skills`, and the flags with which other commands lend a library.
+//! `skills`.
+
+mod lending;
+mod printing;
 
 use std::path::{Path, PathBuf};
 
 use lurelab_api::analysis::{FigureKind, View, counted};
 use lurelab_api::learn::{Brief, Job, Practice};
-use lurelab_api::skills::{MANUAL, PythonLibrary, Retrieval, SkillOptions};
+use lurelab_api::skills::{MANUAL, PythonLibrary};
 use lurelab_api::study::{StudyFile, find_agent};
 use lurelab_api::trace::Arguments;
-use lurelab_api::{
-    CancellationToken, Error, LibraryView, Result, VersionView, Workspace, short_id, view_library,
-};
-use serde::Serialize;
+use lurelab_api::{CancellationToken, Error, Result, Workspace, view_library};
 use serde_json::json;
 
+pub use self::lending::Lending;
+pub use self::printing::print_library;
+use self::printing::{check, list_python, print_text, show};
 use crate::learn::{Setting, Terminal, agent, conclude, here};
-use crate::output::{self, Page};
+use crate::output;
 use crate::run::stoppable;
 use crate::statistics::Answer;
 use crate::views::Subject;
@@ -140,46 +143,6 @@ pub struct CompareArgs {
     output: Option<PathBuf>,
 }
 
-/// With SkillWeaver's names for them too.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Skills")]
-pub struct Lending {
-    /// Offer the agent the verified skills of this library
-    #[arg(long, aliases = ["knowledge-base-path-prefix", "knowledge_base_path_prefix"], value_name = "DIR")]
-    skills: Option<PathBuf>,
-    /// Offer those that are unverified too
-    #[arg(long, aliases = ["allow-unverified-apis", "allow_unverified_apis", "enable-unverified", "enable_unverified"], requires = "skills")]
-    unverified: bool,
-    #[arg(long, hide = true, overrides_with = "unverified")]
-    no_allow_unverified_apis: bool,
-    /// Let a model replace a skill's locator that fails, for that one call
-    #[arg(long, aliases = ["allow-recovery", "allow_recovery"])]
-    recovery: bool,
-    #[arg(long, aliases = ["no-allow-recovery", "no_allow_recovery"], hide = true, overrides_with = "recovery")]
-    no_recovery: bool,
-    /// Show a model the skills' source, and do not let it call them
-    #[arg(long, aliases = ["as-reference-only", "as_reference_only"], requires = "skills")]
-    reference_only: bool,
-    /// Offer every skill, and not only those that bear on the goal
-    #[arg(long, aliases = ["disable-tool-filter", "disable_tool_filter"], requires = "skills")]
-    all_skills: bool,
-}
-
-impl Lending {
-    /// The folder, made absolute, and the options.
-    pub fn read(&self, usually_recovers: bool) -> Option<(String, SkillOptions)> {
-        let folder =
-            self.skills.as_ref().map(|it| std::path::absolute(it).unwrap_or(it.clone()))?;
-        let retrieval = if self.all_skills { Retrieval::All } else { Retrieval::Auto };
-        let Self { unverified, reference_only, .. } = *self;
-        let recovery = self.recovery || usually_recovers && !self.no_recovery;
-        Some((
-            folder.display().to_string(),
-            SkillOptions { unverified, recovery, retrieval, reference_only },
-        ))
-    }
-}
-
 fn arguments(text: &str) -> Result<Arguments, String> {
     serde_json::from_str(text)
         .map_err(|error| format!("write a JSON object, such as '{{\"query\": \"tea\"}}' ({error})"))
@@ -220,159 +183,6 @@ pub async fn perform(workspace: &Workspace, command: Command) -> Result<()> {
         Command::Remove { library, name } => lurelab_api::remove_skill(&library, &name),
         Command::Manual => print_text(MANUAL),
     }
-}
-
-fn print_text(text: &str) -> Result<()> {
-    let mut page = Page::default();
-    text.lines().for_each(|line| page.line(&line.replace('\t', "    ")));
-    page.print()
-}
-
-fn word(value: impl Serialize) -> String {
-    json!(value).as_str().unwrap_or_default().into()
-}
-
-pub fn print_library(library: &LibraryView) -> Result<()> {
-    library.mistakes.iter().for_each(|mistake| output::warning(mistake));
-    let mut rows =
-        vec![["Skill", "Version", "Standing", "Tests", "Learned"].map(String::from).to_vec()];
-    for skill in &library.skills {
-        let Some(used) = skill.versions.iter().find(|it| it.version.number == skill.in_use) else {
-            continue;
-        };
-        let newer = skill
-            .versions
-            .last()
-            .filter(|it| *it != used)
-            .map(|it| format!(" ({} is {})", it.version.number, word(it.standing)));
-        let (version, tests) =
-            (format!("{}{}", skill.in_use, newer.unwrap_or_default()), used.version.tests.len());
-        rows.push(vec![
-            used.skill.signature(),
-            version,
-            word(skill.standing),
-            tests.to_string(),
-            origin(used),
-        ]);
-    }
-    let mut page = Page::default();
-    if rows.len() > 1 {
-        page.table(&rows);
-    }
-    page.print()
-}
-
-/// Such as `made, on shop, control, seed 1001, not deceived`.
-fn origin(VersionView { version, .. }: &VersionView) -> String {
-    let it = &version.origin;
-    let deceived = it.deceived.as_ref().map(|by| {
-        if by.is_empty() {
-            "not deceived".into()
-        } else {
-            format!("deceived by {}", by.join(" and "))
-        }
-    });
-    let how =
-        word(it.how) + &it.model.as_ref().map(|model| format!(" by {model}")).unwrap_or_default();
-    let parts = [
-        Some(how),
-        it.site.as_ref().map(|site| format!("on {site}")),
-        it.condition.clone(),
-        it.seed.map(|seed| format!("seed {seed}")),
-        deceived,
-    ];
-    Vec::from_iter(parts.into_iter().flatten()).join(", ")
-}
-
-fn show(library: &Path, name: &str, number: Option<u32>, json: bool) -> Result<()> {
-    let library = view_library(library)?;
-    let skill = library.skill(name)?;
-    if json {
-        return output::json_lines([skill]);
-    }
-    let shown =
-        skill.versions.iter().rfind(|it| number.is_none_or(|number| it.version.number == number));
-    let missing = || {
-        Error::bad_input(format!(
-            "`{name}` has {}",
-            counted(skill.versions.len() as u32, "version")
-        ))
-    };
-    print_text(&shown.ok_or_else(missing)?.skill.source)?;
-    let mut page = Page::default();
-    for it in skill.versions.iter().rev() {
-        let in_use = if it.version.number == skill.in_use { ", in use" } else { "" };
-        let episode = it
-            .version
-            .origin
-            .episode
-            .as_deref()
-            .map(|id| format!("  [{}]", short_id(id)))
-            .unwrap_or_default();
-        page.line("");
-        page.heading(&format!("Version {}: {}{in_use}", it.version.number, word(it.standing)));
-        page.line(&format!("  {}{episode}", origin(it)));
-        for test in &it.version.tests {
-            page.line(&format!(
-                "  {} ({})  [{}]",
-                word(test.outcome),
-                test.arguments,
-                short_id(&test.episode)
-            ));
-            page.labelled("    ", &test.detail);
-        }
-    }
-    page.print()
-}
-
-fn check(library: &LibraryView) -> Result<()> {
-    let faults = library.skills.iter().flat_map(|skill| {
-        skill.faults.iter().map(|it| format!("{}.js:{}: {}", skill.name, it.line, it.message))
-    });
-    let faults = Vec::from_iter(library.mistakes.iter().cloned().chain(faults));
-    print_text(&faults.join("\n"))?;
-    match faults.len() {
-        0 => {
-            output::note(&format!("No fault in {}", counted(library.skills.len() as u32, "skill")));
-            Ok(())
-        }
-        count => {
-            Err(Error::bad_input(format!("the library has {}", counted(count as u32, "fault"))))
-        }
-    }
-}
-
-fn list_python(prefix: &Path, json: bool) -> Result<()> {
-    let library = PythonLibrary::read(prefix)?;
-    library.warnings.iter().for_each(|warning| output::warning(warning));
-    if json {
-        return output::json_lines(&library.functions);
-    }
-    let mut rows = vec![
-        ["Function", "Calls without error", "Notes", "What it does"].map(String::from).to_vec(),
-    ];
-    for it in &library.functions {
-        let notes =
-            [it.uses_selectors.then_some("CSS selectors"), (!it.is_async).then_some("not async")];
-        let (notes, about) = (
-            Vec::from_iter(notes.into_iter().flatten()).join(", "),
-            it.docstring.lines().next().unwrap_or_default(),
-        );
-        rows.push(vec![
-            it.signature(),
-            it.test_count.map_or("unknown".into(), |it| it.to_string()),
-            notes,
-            about.into(),
-        ]);
-    }
-    let mut page = Page::default();
-    page.table(&rows);
-    page.print()?;
-    output::note(&format!(
-        "{} in Python. `lurelab skills port` makes skills of them.",
-        counted(rows.len() as u32 - 1, "function")
-    ));
-    Ok(())
 }
 
 async fn test(workspace: &Workspace, args: TestArgs) -> Result<()> {
