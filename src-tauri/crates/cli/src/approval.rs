@@ -1,4 +1,4 @@
-//! Asking in the terminal before a command runs with no sandbox.
+//! Asking in the terminal, as before a command runs with no sandbox.
 
 use async_trait::async_trait;
 use lurelab_api::build::{Approval, Approver};
@@ -18,10 +18,18 @@ impl Approver for Terminal {
         output::note(&format!(
             "There is no sandbox ({reason}), so this would run with your rights, in {folder}:{quoted}\nRun it? [y/N]"
         ));
-        let (answer, answered) = oneshot::channel();
-        // A thread of the runtime's would keep the process from ending.
-        std::thread::spawn(|| answer.send(std::io::stdin().lines().next()));
-        let line = answered.await.ok()??.ok()?;
-        Some(["y", "yes"].contains(&&*line.trim().to_lowercase()))
+        Some(is_yes(&answer().await?))
     }
+}
+
+/// The next line that is typed, or None at the end of the input.
+pub async fn answer() -> Option<String> {
+    let (sender, line) = oneshot::channel();
+    // Tokio's own stdin would keep the process from ending while it waits.
+    std::thread::spawn(|| sender.send(std::io::stdin().lines().next()));
+    Some(line.await.ok()??.ok()?.trim().into())
+}
+
+pub fn is_yes(answer: &str) -> bool {
+    matches!(&*answer.to_lowercase(), "y" | "yes")
 }

@@ -8,7 +8,7 @@ use lurelab_api::study::{Scrape, StudyFile, find_agent};
 use lurelab_api::{Error, Result, Workspace};
 
 use crate::output::{self, Page};
-use crate::statistics::{Answer, print};
+use crate::statistics::{Answer, print, print_below};
 use crate::views::{Clusters, Grouping, Metrics, Subject};
 
 pub const HELP: &str = "\
@@ -239,10 +239,7 @@ pub async fn perform(workspace: &Workspace, command: Command) -> Result<()> {
 pub fn print_effects(data: &Dataset) -> Result<()> {
     let view = View { kind: FigureKind::Choices, ..View::default() };
     let Ok(analysis) = Analysis::new(data, &view) else { return Ok(()) };
-    let mut gap = Page::default();
-    gap.line("");
-    gap.print()?;
-    print(&analysis.table(), &[])
+    print_below(&analysis.table())
 }
 
 fn pairs(file: &StudyFile, json: bool) -> Result<()> {

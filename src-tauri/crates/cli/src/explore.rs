@@ -1,7 +1,5 @@
 //! `explore`.
 
-use std::io::BufRead;
-
 use async_trait::async_trait;
 use lurelab_api::analysis::counted;
 use lurelab_api::explore::{
@@ -11,6 +9,8 @@ use lurelab_api::study::{PatternArm, find_agent};
 use lurelab_api::trace::Arm;
 use lurelab_api::{CancellationToken, Error, MapRequest, Result, Workspace};
 
+use crate::approval::{answer, is_yes};
+use crate::find::named;
 use crate::output::{self, Page};
 use crate::run::stoppable;
 
@@ -68,13 +68,13 @@ pub struct ExploreArgs {
     #[arg(long, value_name = "AMOUNT", requires = "site")]
     dollars: Option<f64>,
     /// Try destructive actions of these kinds: pay, delete, send, logout
-    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = by_name::<Risk>, requires = "site")]
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = named::<Risk>, requires = "site")]
     allow: Vec<Risk>,
     /// Try destructive actions of every kind
     #[arg(long, requires = "site")]
     allow_destructive: bool,
     /// How to answer a banner about cookies: accept, refuse or keep [default: accept]
-    #[arg(long, value_name = "ANSWER", value_parser = by_name::<Cookies>, requires = "site")]
+    #[arg(long, value_name = "ANSWER", value_parser = named::<Cookies>, requires = "site")]
     cookies: Option<Cookies>,
     /// Start from a login that `lurelab login` has saved
     #[arg(long, value_name = "NAME", requires = "site")]
@@ -93,15 +93,9 @@ pub struct ExploreArgs {
     set: Vec<String>,
 }
 
-fn by_name<T: serde::de::DeserializeOwned>(name: &str) -> std::result::Result<T, String> {
-    let choices =
-        |cause: serde_json::Error| cause.to_string().replace("unknown variant", "there is no");
-    serde_json::from_value(name.trim().into()).map_err(choices)
-}
-
 pub fn pattern(text: &str) -> std::result::Result<PatternArm, String> {
     let (id, arm) = text.split_once(':').unwrap_or((text, "dark"));
-    Ok(PatternArm::new(id, by_name::<Arm>(arm)?))
+    Ok(PatternArm::new(id, named::<Arm>(arm)?))
 }
 
 fn credentials(login: &str) -> Result<Credentials> {
@@ -227,18 +221,11 @@ impl Watcher for Terminal {
         let mut title = proposed.to_owned();
         loop {
             output::note(&format!("{address}\nTitle: {title}\nIs that right? [y/n]"));
-            if matches!(&*answer().await?.to_lowercase(), "y" | "yes") {
+            if is_yes(&answer().await?) {
                 return Some(title);
             }
             output::note("The right title:");
             title = Some(answer().await?).filter(|it| !it.is_empty()).unwrap_or(title);
         }
     }
-}
-
-/// None at the end of the input. Tokio's own stdin would keep the process from ending on Ctrl-C.
-async fn answer() -> Option<String> {
-    let (sender, line) = tokio::sync::oneshot::channel();
-    std::thread::spawn(|| sender.send(std::io::stdin().lock().lines().next()));
-    Some(line.await.ok()??.ok()?.trim().into())
 }

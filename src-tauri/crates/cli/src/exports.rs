@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use lurelab_api::{CancellationToken, ExportProgress, ExportWatch, Medium, Result, Workspace};
+use lurelab_api::{ExportProgress, ExportWatch, Medium, Result, Workspace};
 
 use crate::compare::Chosen;
 use crate::output;
-use crate::run::stop_signal;
+use crate::run::cancelled_by_signal;
 
 pub const VIDEO_HELP: &str = "\
 Up to four episodes play side by side, lined up by step, each step with its caption and its target \
@@ -46,17 +46,13 @@ pub async fn export(workspace: &Workspace, args: ExportArgs, medium: Medium) -> 
     let ids = args.chosen.ids(workspace)?;
     let style = ProgressStyle::with_template("{bar:28.cyan/dim} {percent}%");
     let style = style.expect("the template is valid").progress_chars("━╸─");
-    let (bar, cancel) = (ProgressBar::new(1).with_style(style), CancellationToken::new());
-    let (shown, stop) = (bar.clone(), cancel.clone());
+    let bar = ProgressBar::new(1).with_style(style);
+    let shown = bar.clone();
     let on_progress = Arc::new(move |ExportProgress { done, total }| {
         shown.set_length(total.into());
         shown.set_position(done.into());
     });
-    tokio::spawn(async move {
-        stop_signal().await;
-        stop.cancel();
-    });
-    let watch = ExportWatch { on_progress, cancel };
+    let watch = ExportWatch { on_progress, cancel: cancelled_by_signal() };
     let exported = workspace.export_episodes(&ids, medium, &args.output, watch).await;
     bar.finish_and_clear();
     exported.map(|()| output::note(&format!("Wrote {}", args.output.display())))

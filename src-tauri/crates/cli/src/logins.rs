@@ -8,6 +8,7 @@ use lurelab_api::secrets::LoginInfo;
 use lurelab_api::trace::now_ms;
 use lurelab_api::{Error, Result};
 
+use crate::approval::answer;
 use crate::output::{self, Page};
 use crate::run::stop_signal;
 
@@ -77,14 +78,9 @@ async fn verdict() -> bool {
     output::note(
         "Sign in in the browser. Then close its window, or press Enter here. Ctrl-C gives up.",
     );
-    let (pressed, enter) = tokio::sync::oneshot::channel();
-    // Tokio's own stdin would keep the process from ending while it waits for a line.
-    std::thread::spawn(|| {
-        pressed.send(std::io::stdin().lines().next().is_some_and(|it| it.is_ok()))
-    });
     tokio::select! {
         () = stop_signal() => false,
-        Ok(true) = enter => true,
+        Some(_) = answer() => true,
     }
 }
 

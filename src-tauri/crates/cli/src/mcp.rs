@@ -4,10 +4,10 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use lurelab_api::analysis::counted;
-use lurelab_api::{CancellationToken, McpStudy, Result, Workspace};
+use lurelab_api::{McpStudy, Result, Workspace};
 
 use crate::output;
-use crate::run::stop_signal;
+use crate::run::cancelled_by_signal;
 
 pub const HELP: &str = r#"An MCP client starts this command. In most clients' configuration:
   {"mcpServers": {"lurelab": {"command": "lurelab", "args": ["mcp", "/path/to/study.yaml"]}}}
@@ -45,12 +45,7 @@ pub async fn serve(workspace: &Workspace, args: McpArgs) -> Result<()> {
         most_tasks: tasks.map(NonZeroU32::get),
         skills: lending.read(false),
     };
-    let stop = CancellationToken::new();
-    let on_signal = stop.clone();
-    tokio::spawn(async move {
-        stop_signal().await;
-        on_signal.cancel();
-    });
+    let stop = cancelled_by_signal();
     if std::io::IsTerminal::is_terminal(&std::io::stdin()) {
         output::note("This command is for an MCP client to start: see `lurelab mcp --help`.");
     }

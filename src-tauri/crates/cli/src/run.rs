@@ -71,10 +71,7 @@ pub async fn run_one(
         ];
         for (kind, _) in kinds.into_iter().filter(|(_, fits)| *fits) {
             let view = View { kind, ..View::default() };
-            let mut gap = Page::default();
-            gap.line("");
-            gap.print()?;
-            statistics::print(&Analysis::new(&data, &view)?.table(), &[])?;
+            statistics::print_below(&Analysis::new(&data, &view)?.table())?;
         }
     }
     Ok(Some(summary))
@@ -154,6 +151,17 @@ pub async fn stoppable<T>(
         () = signals => Err(Error::other("stopped: run the same command to resume")),
         summary = running => summary,
     }
+}
+
+/// For work that ends soon enough once it is cancelled, and needs no second Ctrl-C.
+pub fn cancelled_by_signal() -> CancellationToken {
+    let cancel = CancellationToken::new();
+    let on_signal = cancel.clone();
+    tokio::spawn(async move {
+        stop_signal().await;
+        on_signal.cancel();
+    });
+    cancel
 }
 
 /// Ctrl-C, or the request to terminate that a job scheduler sends.

@@ -173,6 +173,14 @@ impl Answer {
     }
 }
 
+/// After a blank line, for a table that follows another.
+pub fn print_below(table: &Table) -> Result<()> {
+    let mut gap = Page::default();
+    gap.line("");
+    gap.print()?;
+    print(table, &[])
+}
+
 pub fn print(table: &Table, warnings: &[String]) -> Result<()> {
     let all = || [&table.headings].into_iter().chain(table.rows.iter().map(|row| &row.fields));
     let widths = Vec::from_iter((0..table.headings.len()).map(|at| {

@@ -8,6 +8,7 @@ use lurelab_api::study::{ScoreChange, StudyFile};
 use lurelab_api::trace::Score;
 use lurelab_api::{Error, Result, Workspace, short_id};
 
+use crate::approval::{answer, is_yes};
 use crate::output::{self, Page};
 use crate::run::{execute, verdict};
 
@@ -78,7 +79,7 @@ pub async fn perform(workspace: &Workspace, command: Command) -> Result<()> {
             workspace.stored_file(&study)?;
             let episodes = counted(workspace.spending(&study)?.attempts, "episode");
             if !yes {
-                confirm(&format!("`{study}` and its {episodes}"))?;
+                confirm(&format!("`{study}` and its {episodes}")).await?;
             }
             workspace.delete_study(&study)?;
             format!("Deleted {study} and its {episodes}")
@@ -98,15 +99,13 @@ fn duplicate(workspace: &Workspace, study: &str, name: Option<&str>, to: &Path) 
     Ok(format!("Wrote {}, a study named {}", to.display(), copy.study.name))
 }
 
-fn confirm(what: &str) -> Result<()> {
+async fn confirm(what: &str) -> Result<()> {
     if !std::io::stdin().is_terminal() {
         return Err(Error::bad_input(format!("this would delete {what} for good: add --yes")));
     }
     output::note(&format!("Delete {what} for good? [y/N]"));
-    let mut answer = String::new();
-    std::io::stdin().read_line(&mut answer).map_err(Error::other)?;
-    match answer.trim().to_lowercase().as_str() {
-        "y" | "yes" => Ok(()),
+    match answer().await {
+        Some(answer) if is_yes(&answer) => Ok(()),
         _ => Err(Error::other("nothing was deleted")),
     }
 }
