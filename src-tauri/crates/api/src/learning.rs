@@ -10,8 +10,7 @@ use serde::Serialize;
 use specta::Type;
 use tokio_util::sync::CancellationToken;
 
-use crate::housekeeping::stored_file;
-use crate::window::{file_stem, first_free};
+use crate::names::{first_free, folder_stem};
 use crate::{Error, Result, Workspace};
 
 const MOST_MAP_LINES: usize = 60;
@@ -163,7 +162,7 @@ impl Workspace {
         let store = self.store_to_read().ok()?;
         let label =
             store.cells(&episode.study).ok()?.into_iter().find(|it| it.task == episode.task)?.site;
-        let file = stored_file(&self.study_record(&episode.study).ok()?).ok()?;
+        let file = self.stored_file(&episode.study).ok()?;
         let is_its_folder = |folder: &&String| {
             file.dir.join(folder).canonicalize().is_ok_and(|it| it.ends_with(&label))
         };
@@ -192,8 +191,5 @@ impl Workspace {
 }
 
 fn name_of(library: &Library) -> String {
-    file_stem(&library.folder().file_name().unwrap_or_default().to_string_lossy())
-        .chars()
-        .take(60)
-        .collect()
+    folder_stem(library.folder()).chars().take(60).collect()
 }
