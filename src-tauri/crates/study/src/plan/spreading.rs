@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use lurelab_agents::ModelConfig;
-use lurelab_trace::{StoreError, Workspace};
+use lurelab_trace::Workspace;
 
 use super::Plan;
-use crate::AgentKind;
+use crate::{AgentKind, RunError};
 
 impl Plan {
     /// Why its episodes cannot be played on machines that know nothing of each other, if that is so.
@@ -81,11 +81,12 @@ impl Plan {
     }
 
     /// Makes it the study's plan in the workspace, and runs nothing.
-    pub fn store(&self, workspace: &Workspace) -> Result<(), StoreError> {
+    pub fn store(&self, workspace: &Workspace) -> Result<(), RunError> {
+        crate::run::refuse_other_work(self, workspace)?;
         let (workspace, _claim) = (workspace.masking(self.mask()), workspace.claim(&self.name)?);
         let cells = Vec::from_iter(self.cells.iter().map(super::Cell::record));
         workspace.put_study(&self.record(), &cells)?;
-        crate::run::rescore_patterns(self, &workspace)
+        Ok(crate::run::rescore_patterns(self, &workspace)?)
     }
 }
 

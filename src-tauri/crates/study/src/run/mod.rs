@@ -89,15 +89,7 @@ pub async fn run(
 ) -> Result<RunSummary, RunError> {
     let study = &plan.file.study;
     let workspace = &workspace.masking(plan.mask());
-    let others = [
-        (workspace.is_map(&plan.name)?, "a site's map"),
-        (workspace.library_of(&plan.name)?.is_some(), "the work on a library of skills"),
-        (workspace.project_of(&plan.name)?.is_some(), "the building of an app"),
-    ];
-    if let Some((_, what)) = others.iter().find(|(is_so, _)| *is_so) {
-        let message = format!("`{}` is {what}, and does not run as a study", plan.name);
-        return Err(plan.file.error("name", message).into());
-    }
+    refuse_other_work(plan, workspace)?;
     let claim = workspace.start_run(&plan.name)?;
     let is_extra = plan.again_of.is_some();
     let done = if is_extra { HashSet::new() } else { workspace.done_keys(&plan.name)? };
@@ -155,6 +147,20 @@ pub async fn run(
         warnings.extend(leftovers);
     }
     finished
+}
+
+/// A map, a library and a build each keep their episodes in a study, whose plan no file may replace.
+pub(crate) fn refuse_other_work(plan: &Plan, workspace: &Workspace) -> Result<(), RunError> {
+    let others = [
+        (workspace.is_map(&plan.name)?, "a site's map"),
+        (workspace.library_of(&plan.name)?.is_some(), "the work on a library of skills"),
+        (workspace.project_of(&plan.name)?.is_some(), "the building of an app"),
+    ];
+    if let Some((_, what)) = others.iter().find(|(is_so, _)| *is_so) {
+        let message = format!("`{}` is {what}, and does not run as a study", plan.name);
+        return Err(plan.file.error("name", message).into());
+    }
+    Ok(())
 }
 
 /// Starts the cells in order, `jobs` at a time, until all have ended or the run is stopped.
