@@ -5,8 +5,9 @@ use serde_json::json;
 
 use crate::rig::*;
 
+/// The spinner sweeps over the buttons, and must not take a click that is on its way to one.
 const NOISE: &str = r#"<style>@keyframes spin { to { rotate: 1turn } }</style>
-    <div style="animation: spin 1s infinite">o</div><b id=clock></b><script>
+    <div style="animation: spin 1s infinite; pointer-events: none">o</div><b id=clock></b><script>
     setInterval(() => fetch("/poll"), 100);
     (function tick() { clock.title = Date.now(); setTimeout(tick, 30) })();
     (function draw() { requestAnimationFrame(draw) })();
