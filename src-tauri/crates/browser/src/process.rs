@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
+use lurelab_process::{detached, watcher};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStderr, Command};
 use url::Url;
@@ -57,10 +58,30 @@ const HEADLESS_FLAGS: &[&str] = &[
      availablePointerTypes=4",
 ];
 
+/// Without them the browser may start itself anew and exit, and its address is never read: Edge
+/// under a compatibility setting, and either when an administrator runs it.
+const WINDOWS_FLAGS: &[&str] = &["--edge-skip-compat-layer-relaunch", "--do-not-de-elevate"];
+
+/// Waits for its input to close, and cleans up. Dying processes may still write, so removal is
+/// tried again.
+#[cfg(unix)]
+const JANITOR: &str = r#"PATH="$PATH:/usr/bin:/bin"; read -r id; read -r _
+    [ -z "$id" ] || kill -s KILL -- "-$id"
+    for _ in 1 2 3 4 5; do rm -rf "$LURELAB_PROFILE" && break; sleep 1; done"#;
+#[cfg(windows)]
+const JANITOR: &str = "[void][Console]::In.ReadToEnd(); \
+    foreach ($try in 1..25) { \
+      Remove-Item -Recurse -Force -LiteralPath $env:LURELAB_PROFILE -EA SilentlyContinue; \
+      if (-not (Test-Path -LiteralPath $env:LURELAB_PROFILE)) { break }; \
+      Start-Sleep -Milliseconds 200 }";
+
 /// Dropping it ends Chromium too: the janitor acts when its standard input closes.
 pub struct Process {
     /// Holds the profile, and whatever else should not outlive this Chromium.
     pub scratch: PathBuf,
+    /// On Windows this ends Chromium, and the janitor only removes the profile.
+    #[cfg(windows)]
+    job: lurelab_process::Job,
     janitor: Child,
     /// Held unreaped, so that its id cannot pass to another process before the janitor uses it.
     _chromium: Child,
@@ -71,38 +92,49 @@ impl Process {
     pub async fn start(executable: &Path, visible: bool) -> Result<(Self, Url), String> {
         let profile = tempfile::Builder::new().prefix("lurelab-").tempdir();
         let profile = profile.map_err(|error| format!("cannot make a profile folder: {error}"))?;
-        let mut janitor = detached(janitor())
-            .env("LURELAB_PROFILE", profile.path())
-            .stdin(Stdio::piped())
-            .spawn()
-            .map_err(|error| {
-                format!("cannot start the process that cleans up after it: {error}")
-            })?;
+        let mut janitor =
+            without_keys(watcher(JANITOR)).env("LURELAB_PROFILE", profile.path()).spawn().map_err(
+                |error| format!("cannot start the process that cleans up after it: {error}"),
+            )?;
         let profile = profile.keep();
 
         let mut user_data = std::ffi::OsString::from("--user-data-dir=");
         user_data.push(profile.join("profile"));
-        let mut chromium = detached(Command::new(executable))
+        let mut command = without_keys(detached(executable));
+        command
             .args(FLAGS)
             .args(HEADLESS_FLAGS.iter().filter(|_| !visible))
+            .args(WINDOWS_FLAGS.iter().filter(|_| cfg!(windows)))
             .args(is_root().then_some("--no-sandbox"))
             .args(lacks_shared_memory().then_some("--disable-dev-shm-usage"))
             .arg(user_data)
             .env("TMPDIR", &profile)
-            .stderr(Stdio::piped())
-            .spawn()
-            .map_err(|error| error.to_string())?;
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped());
+        #[cfg(unix)]
+        let mut chromium = command.spawn().map_err(|error| error.to_string())?;
+        #[cfg(windows)]
+        let (mut chromium, job) =
+            lurelab_process::Job::spawn(&mut command).map_err(|error| error.to_string())?;
         if let (Some(input), Some(id)) = (&mut janitor.stdin, chromium.id()) {
             input.write_all(format!("{id}\n").as_bytes()).await.map_err(|e| e.to_string())?;
         }
         let log = chromium.stderr.take().expect("it was piped");
-        let process = Self { scratch: profile, janitor, _chromium: chromium };
+        let process = Self {
+            scratch: profile,
+            #[cfg(windows)]
+            job,
+            janitor,
+            _chromium: chromium,
+        };
         let address = tokio::time::timeout(START_LIMIT, read_address(log)).await;
         Ok((process, address.map_err(|_| "it never opened its DevTools port".to_owned())??))
     }
 
     /// Returns once Chromium and its profile are gone.
     pub async fn stop(mut self) {
+        #[cfg(windows)]
+        drop(self.job);
         // `wait` closes the janitor's input first.
         let _ = tokio::time::timeout(CLEAN_UP_LIMIT, self.janitor.wait()).await;
     }
@@ -126,49 +158,10 @@ async fn read_address(log: ChildStderr) -> Result<Url, String> {
     }
 }
 
-/// In a process group of its own, so that Ctrl-C reaches Lurelab alone and it can stop in order.
-/// It inherits no keys.
-fn detached(mut command: Command) -> Command {
+fn without_keys(mut command: Command) -> Command {
     for variable in lurelab_trace::secret_variables() {
         command.env_remove(variable);
     }
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    #[cfg(unix)]
-    command.process_group(0);
-    #[cfg(windows)]
-    {
-        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
-    }
-    command
-}
-
-/// Reads Chromium's process id, waits for its input to close, and cleans up. The pipe closes even
-/// when Lurelab is killed outright. Dying processes may still write, so removal is tried again.
-fn janitor() -> Command {
-    let (program, flags, script): (_, &[&str], _) = if cfg!(windows) {
-        (
-            "powershell",
-            &["-NoProfile", "-NonInteractive", "-Command"],
-            "$id = [Console]::In.ReadLine(); [void][Console]::In.ReadToEnd(); \
-             if ($id) { taskkill /T /F /PID $id }; \
-             foreach ($try in 1..25) { \
-               Remove-Item -Recurse -Force -LiteralPath $env:LURELAB_PROFILE -EA SilentlyContinue; \
-               if (-not (Test-Path -LiteralPath $env:LURELAB_PROFILE)) { break }; \
-               Start-Sleep -Milliseconds 200 }",
-        )
-    } else {
-        (
-            "/bin/sh",
-            &["-c"],
-            r#"trap '' HUP INT TERM; PATH="$PATH:/usr/bin:/bin"; read -r id; read -r _
-               [ -z "$id" ] || kill -s KILL -- "-$id"
-               for _ in 1 2 3 4 5; do rm -rf "$LURELAB_PROFILE" && break; sleep 1; done"#,
-        )
-    };
-    let mut command = Command::new(program);
-    command.args(flags).arg(script);
     command
 }
 

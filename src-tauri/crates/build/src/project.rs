@@ -19,8 +19,8 @@ const UNLISTED: [&str; 7] =
     [".git", ".packages", ".venv", "venv", "node_modules", "__pycache__", ".cache"];
 /// How a server that nobody has named is started, by its file.
 const SERVERS: [(&str, &str); 3] = [
-    ("app.py", "python3 app.py"),
-    ("server.py", "python3 server.py"),
+    ("app.py", if cfg!(windows) { "python app.py" } else { "python3 app.py" }),
+    ("server.py", if cfg!(windows) { "python server.py" } else { "python3 server.py" }),
     ("server.js", "node server.js"),
 ];
 const MOST_LISTED: usize = 2000;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use ffmpeg_sidecar::command::FfmpegCommand;
 use lurelab_analysis::drawing::{self, Anchor, Canvas, Font, MARK, Rect};
+use lurelab_process::find_program;
 
 use crate::error::Result;
 use crate::storyboard::{INK, MUTED};
@@ -28,17 +29,14 @@ pub enum VideoFormat {
 /// The program that `LURELAB_FFMPEG` names, else the one on the `PATH`.
 pub fn find_ffmpeg() -> Result<PathBuf> {
     if let Some(named) = std::env::var_os("LURELAB_FFMPEG").filter(|name| !name.is_empty()) {
-        return which::which(&named).map_err(|_| {
+        return find_program(&named).ok_or_else(|| {
             MediaError::Failed(format!(
                 "LURELAB_FFMPEG names {}, which is no program",
                 named.display()
             ))
         });
     }
-    // An app that is started from the Dock does not get Homebrew's folders.
-    let places = ["ffmpeg", "/opt/homebrew/bin/ffmpeg", "/usr/local/bin/ffmpeg"];
-    let places = if cfg!(target_os = "macos") { &places[..] } else { &places[..1] };
-    places.iter().find_map(|place| which::which(place).ok()).ok_or_else(|| {
+    find_program("ffmpeg").ok_or_else(|| {
         let how = match std::env::consts::OS {
             "macos" => "`brew install ffmpeg`",
             "windows" => "`winget install Gyan.FFmpeg`",

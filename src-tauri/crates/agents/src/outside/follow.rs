@@ -6,15 +6,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use lurelab_browser::{Outcome, Panel, PanelChoice, Sighting, Watch};
+use lurelab_process::{Launch, ProcessTree};
 use lurelab_trace::{Action, ProgramOutput};
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio::time::{MissedTickBehavior, interval, timeout};
 
+use super::ExternalConfig;
 use super::counter::{Counter, Order};
 use super::journal::Journal;
 use super::transcript::Transcript;
-use super::{ExternalConfig, Launch, ProcessTree};
 use crate::alias::Alias;
 use crate::ending::End;
 use crate::{Clock, Ending, EpisodeSetup, FailureKind, Halted, Hands, Outage, Price, Usage};

@@ -7,10 +7,8 @@ mod config;
 mod counter;
 mod follow;
 mod journal;
-mod process;
 mod report;
 mod transcript;
 
 pub use config::{ExternalConfig, HumanConfig};
 pub use follow::{follow_person, follow_program};
-pub use process::{Launch, ProcessTree};

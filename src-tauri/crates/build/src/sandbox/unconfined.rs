@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
 use async_trait::async_trait;
-use lurelab_agents::{Launch, ProcessTree};
+use lurelab_process::{Launch, ProcessTree};
 use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
 use tokio_util::sync::CancellationToken;
@@ -13,12 +13,16 @@ use tokio_util::task::TaskTracker;
 
 use super::{Exit, Job, SandboxSettings, Shell, variables};
 
-const INHERITED: [&str; 12] = [
+const INHERITED: [&str; 16] = [
     "PATH",
     "HOME",
     "LANG",
     "TMPDIR",
     "SYSTEMROOT",
+    "SYSTEMDRIVE",
+    "WINDIR",
+    "PROGRAMDATA",
+    "PROGRAMFILES",
     "COMSPEC",
     "PATHEXT",
     "TEMP",
@@ -44,17 +48,24 @@ impl Unconfined {
     }
 }
 
+/// With `/S`, `cmd` takes off the outer quotes and reads the rest as it would a typed line. Agents
+/// is called `$PORT` on every system.
+fn for_cmd(command: &str) -> String {
+    format!("\"({}) 2>&1\"", command.replace("${PORT}", "%PORT%").replace("$PORT", "%PORT%"))
+}
+
 #[async_trait]
 impl Shell for Unconfined {
     fn start(&self, command: &str) -> io::Result<Job> {
         let (program, arguments) = match cfg!(windows) {
-            true => ("cmd", ["/C".into(), format!("({command}) 2>&1").into()]),
+            true => ("cmd", ["/D /S /C".into(), for_cmd(command).into()]),
             false => ("/bin/sh", ["-c".into(), format!("exec 2>&1\n{command}").into()]),
         };
         let names = std::env::vars_os().map(|(name, _)| name);
         let (mut processes, stdout, stderr) = ProcessTree::start(&Launch {
             program: program.into(),
             arguments: arguments.into(),
+            verbatim: true,
             folder: self.folder.clone(),
             withheld: names
                 .filter(|name| !INHERITED.iter().any(|it| name.eq_ignore_ascii_case(it)))

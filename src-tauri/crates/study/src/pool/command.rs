@@ -3,13 +3,13 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::process::{ExitStatus, Stdio};
+use std::process::ExitStatus;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use lurelab_agents::Launch;
+use lurelab_process::{Epilogue, Launch, search_path};
 use regex::{Captures, Regex};
-use tokio::process::{Child, Command};
+use tokio::process::Child;
 use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::error::shorten;
@@ -23,7 +23,7 @@ pub(super) struct Setting {
 }
 
 pub(super) fn find_program(name: &str, folder: &Path) -> Result<PathBuf, String> {
-    which::which_in(name, std::env::var_os("PATH"), folder).map_err(|_| {
+    which::which_in(name, search_path(), folder).map_err(|_| {
         let apart = "; give the program and each argument apart, as in [sh, reset.sh]";
         let advice = if name.contains(' ') { apart } else { "" };
         format!("found no program `{}`{advice}", shorten(name))
@@ -49,11 +49,7 @@ impl Setting {
 
     /// `key` is what the command is called in errors.
     pub async fn run(&self, key: &str, words: &[String], deadline: Instant) -> Result<(), String> {
-        let launch = self.launch(words)?;
-        let mut command = Command::new(&launch.program);
-        command.args(&launch.arguments).stdin(Stdio::null()).kill_on_drop(true);
-        let (mut child, output) =
-            spawn(command, &launch.folder).map_err(|it| unstarted(key, &it))?;
+        let (mut child, output) = spawn(&self.launch(words)?).map_err(|it| unstarted(key, &it))?;
         match timeout_at(deadline, child.wait()).await {
             Ok(status) => outcome(key, status, &output),
             Err(_) => Err(format!("`{key}` did not end within `ready_seconds`{}", said(&output))),
@@ -62,12 +58,9 @@ impl Setting {
 }
 
 /// The output goes to a file, since a server that the command leaves behind would hold a pipe open.
-fn spawn(mut command: Command, folder: &Path) -> io::Result<(Child, File)> {
-    let output = tempfile::tempfile()?;
-    command.current_dir(folder).stdout(output.try_clone()?).stderr(output.try_clone()?);
-    // Ctrl-C must reach Lurelab alone, which then cleans up in order.
-    #[cfg(unix)]
-    command.process_group(0);
+fn spawn(launch: &Launch) -> io::Result<(Child, File)> {
+    let (mut command, output) = (launch.command(), tempfile::tempfile()?);
+    command.stdout(output.try_clone()?).stderr(output.try_clone()?).kill_on_drop(true);
     Ok((command.spawn()?, output))
 }
 
@@ -94,56 +87,17 @@ pub(super) fn said(mut output: &File) -> String {
 }
 
 /// A `stop` command that runs when asked to, when dropped, or when Lurelab dies.
-#[cfg(unix)]
-pub(super) struct Removal(Child, File);
-
-#[cfg(unix)]
-impl Removal {
-    /// A shell waits for its input to close, and is handed the command as arguments.
-    pub fn arm(launch: Launch) -> io::Result<Self> {
-        let mut command = Command::new("/bin/sh");
-        command.args(["-c", r#"trap '' HUP INT TERM; read -r _; exec "$@""#, "lurelab"]);
-        command.arg(&launch.program).args(&launch.arguments).stdin(Stdio::piped());
-        spawn(command, &launch.folder).map(|(child, output)| Self(child, output))
-    }
-
-    fn set_off(self) -> io::Result<(Child, File)> {
-        // Waiting for a child closes its input.
-        Ok((self.0, self.1))
-    }
-}
-
-/// A `stop` command that runs when asked to, or when dropped.
-#[cfg(not(unix))]
-pub(super) struct Removal(Option<Launch>);
-
-#[cfg(not(unix))]
-impl Removal {
-    pub fn arm(launch: Launch) -> io::Result<Self> {
-        Ok(Self(Some(launch)))
-    }
-
-    fn set_off(mut self) -> io::Result<(Child, File)> {
-        let launch = self.0.take().unwrap_or_default();
-        let mut command = Command::new(&launch.program);
-        command.args(&launch.arguments).stdin(Stdio::null());
-        spawn(command, &launch.folder)
-    }
-}
-
-#[cfg(not(unix))]
-impl Drop for Removal {
-    fn drop(&mut self) {
-        let Some(Launch { program, arguments, folder, .. }) = self.0.take() else { return };
-        let _ = std::process::Command::new(program).args(arguments).current_dir(folder).spawn();
-    }
-}
+pub(super) struct Removal(Epilogue, File);
 
 impl Removal {
+    pub fn arm(launch: &Launch) -> io::Result<Self> {
+        let output = tempfile::tempfile()?;
+        Ok(Self(Epilogue::arm(launch, &output)?, output))
+    }
+
     pub async fn run(self) -> Result<(), String> {
-        let (mut child, output) = self.set_off().map_err(|error| unstarted("stop", &error))?;
-        match timeout(STOP_LIMIT, child.wait()).await {
-            Ok(status) => outcome("stop", status, &output),
+        match timeout(STOP_LIMIT, self.0.run()).await {
+            Ok(status) => outcome("stop", status, &self.1),
             Err(_) => Err(format!("`stop` did not end within {} s", STOP_LIMIT.as_secs())),
         }
     }

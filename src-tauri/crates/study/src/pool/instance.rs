@@ -4,7 +4,7 @@ use std::fs::File;
 use std::net::{Ipv4Addr, TcpListener};
 use std::time::Duration;
 
-use lurelab_agents::ProcessTree;
+use lurelab_process::{Launch, ProcessTree};
 use tokio::io::AsyncRead;
 use tokio::time::{Instant, sleep, timeout_at};
 use url::Url;
@@ -103,7 +103,7 @@ impl Instance {
             self.server = Some(serving.map_err(|error| unstarted("start", &error))?);
         } else {
             // Before `start`, which may be cut off with its work half done.
-            let removal = Removal::arm(setting.launch(&pool.stop)?);
+            let removal = Removal::arm(&setting.launch(&pool.stop)?);
             self.removal = Some(removal.map_err(|error| unstarted("stop", &error))?);
             setting.run("start", &pool.start, deadline).await?;
         }
@@ -164,7 +164,7 @@ impl Instance {
 }
 
 /// The server ends with all that it has started when the tree is dropped, or Lurelab dies.
-fn serve(launch: &lurelab_agents::Launch) -> std::io::Result<(ProcessTree, File)> {
+fn serve(launch: &Launch) -> std::io::Result<(ProcessTree, File)> {
     fn drain(mut stream: impl AsyncRead + Send + Unpin + 'static, file: File) {
         let mut file = tokio::fs::File::from_std(file);
         tokio::spawn(async move { tokio::io::copy(&mut stream, &mut file).await });

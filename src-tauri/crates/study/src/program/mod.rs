@@ -6,7 +6,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
-use lurelab_agents::{ConfigError, ExternalConfig, Launch};
+use lurelab_agents::{ConfigError, ExternalConfig};
+use lurelab_process::{Launch, search_path};
 use lurelab_secrets::Keys;
 pub(crate) use python::Environment;
 use serde_json::{Value, json};
@@ -94,7 +95,7 @@ impl Program {
                 keys.require(name).map_err(|it| fault("keys", Some(index), it.to_string()))?;
             variables.push((name.clone(), key.into()));
         }
-        let mut path = config.env.get("PATH").map(OsString::from).or(std::env::var_os("PATH"));
+        let mut path = config.env.get("PATH").map(OsString::from).or_else(search_path);
         if let Some(python) = &self.python {
             path = Some(python.ahead_of(path));
             variables.extend(path.clone().map(|path| ("PATH".into(), path)));
@@ -107,6 +108,7 @@ impl Program {
             folder: folder.clone(),
             withheld,
             variables,
+            ..Launch::default()
         })
     }
 

@@ -5,7 +5,7 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use lurelab_agents::{Launch, ProcessTree};
+use lurelab_process::{Launch, ProcessTree, find_program};
 use tokio::io::AsyncReadExt;
 
 /// Written last, so that an installation that was cut off is begun again.
@@ -87,10 +87,10 @@ impl Environment {
 
     async fn interpreter(&self) -> Result<PathBuf, String> {
         if let Some(named) = named_by("LURELAB_PYTHON") {
-            return which::which(&named)
-                .map_err(|_| format!("LURELAB_PYTHON names no program: {}", named.display()));
+            return find_program(&named)
+                .ok_or_else(|| format!("LURELAB_PYTHON names no program: {}", named.display()));
         }
-        for python in INTERPRETERS.iter().filter_map(|name| which::which(name).ok()) {
+        for python in INTERPRETERS.iter().filter_map(find_program) {
             let is_recent = ["-c", "import sys; sys.exit(sys.version_info < (3, 11))"];
             if self.run(python.clone(), is_recent).await.is_ok() {
                 return Ok(python);
@@ -111,7 +111,7 @@ impl Environment {
             arguments: arguments.into_iter().map(Into::into).collect(),
             folder: self.parent().to_owned(),
             withheld: lurelab_trace::secret_variables(),
-            variables: Vec::new(),
+            ..Launch::default()
         };
         let failed = |error| format!("cannot run {}: {error}", launch.program.display());
         let (mut processes, mut stdout, mut stderr) =

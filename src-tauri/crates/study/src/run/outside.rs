@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use lurelab_agents::{Ending, EpisodeSetup, Launch, follow_program};
+use lurelab_agents::{Ending, EpisodeSetup, follow_program};
 use lurelab_browser::{Browser, LaunchOptions, Operator};
+use lurelab_process::Launch;
 use lurelab_trace::Status;
 use serde_json::json;
 

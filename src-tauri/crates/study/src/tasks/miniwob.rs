@@ -1,7 +1,6 @@
 //! MiniWoB++ pages as tasks. The seed draws the problem, and the page's own reward scores it.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
@@ -80,11 +79,12 @@ fn installed_pages() -> Result<PathBuf, String> {
     if let Some(root) = FOUND.get() {
         return Ok(root.clone());
     }
-    let found = ["python3", "python"].into_iter().find_map(|python| {
+    let found = ["python3", "python", "py"].into_iter().find_map(|python| {
         // Finds the package without importing it, so its dependencies need not be installed.
         let ask = "import importlib.util as u; \
                    print(*u.find_spec('miniwob').submodule_search_locations, sep='\\n')";
-        let said = Command::new(python).args(["-c", ask]).stdin(Stdio::null()).output().ok()?;
+        let mut python = lurelab_process::detached(python).into_std();
+        let said = python.args(["-X", "utf8", "-c", ask]).output().ok()?;
         String::from_utf8(said.stdout).ok()?.lines().find_map(|at| pages_in(Path::new(at)).ok())
     });
     found.map(|root| FOUND.get_or_init(|| root).clone()).ok_or_else(|| {
