@@ -204,6 +204,7 @@ fn stem(name: &str) -> String {
     let stem: String = name.chars().map(fit).take(LONGEST_STEM).collect();
     match stem.trim_matches(['-', '.']) {
         "" => "unnamed".into(),
+        stem if lurelab_trace::is_device_name(stem) => format!("_{stem}"),
         stem => stem.into(),
     }
 }

@@ -43,6 +43,7 @@ pub fn file_stem(name: &str) -> String {
     let words: Vec<&str> = name.split(|c| !fit(c)).filter(|word| !word.is_empty()).collect();
     match words.join("-").trim_matches('.') {
         "" => "study".into(),
+        stem if lurelab_trace::is_device_name(stem) => format!("_{stem}"),
         stem => stem.into(),
     }
 }

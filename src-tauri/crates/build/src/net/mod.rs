@@ -9,7 +9,9 @@ use std::io;
 use std::time::Duration;
 
 pub(crate) use front::{BLANK, Front, Target};
-pub(crate) use gateway::{Gateway, registries};
+pub(crate) use gateway::Gateway;
+#[cfg(target_os = "linux")]
+pub(crate) use gateway::registries;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;

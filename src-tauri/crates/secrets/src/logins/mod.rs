@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 pub use import::Imported;
 use lurelab_browser::StorageState;
-use lurelab_trace::now_ms;
+use lurelab_trace::{is_device_name, now_ms};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use url::Url;
@@ -144,6 +144,10 @@ impl Logins {
 
     /// A name is also the name of a file.
     pub fn check_name(name: &str) -> Result<()> {
+        if cfg!(windows) && is_device_name(name) {
+            let message = format!("Windows keeps the name `{name}` for a device: choose another");
+            return Err(SecretError::BadInput(message));
+        }
         let fits = name.starts_with(char::is_alphanumeric)
             && name.chars().count() <= LONGEST_NAME
             && name.chars().all(|letter| letter.is_alphanumeric() || "-_.@".contains(letter));

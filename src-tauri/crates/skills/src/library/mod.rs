@@ -10,7 +10,7 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use lurelab_trace::{decode_text, write_text};
+use lurelab_trace::{decode_text, open_lock, write_text};
 pub use record::{Origin, Provenance, Test, TestOutcome, Version};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -229,7 +229,7 @@ impl Library {
         if !ignore.exists() {
             write(&ignore, ".lock\n")?;
         }
-        File::create(&lock)
+        open_lock(&lock)
             .and_then(|file| file.lock().map(|()| file))
             .map_err(|it| LibraryError::new(&lock, it))
     }

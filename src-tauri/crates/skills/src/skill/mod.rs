@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use lurelab_agents::{ToolSpec, is_action_name};
-use lurelab_trace::Arguments;
+use lurelab_trace::{Arguments, is_device_name};
 pub use parameter::{Kind, Parameter};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -209,6 +209,7 @@ pub fn check_name(name: &str) -> Result<(), String> {
     }
     let is_taken = is_action_name(name)
         || rules::is_global(name)
+        || is_device_name(name)
         || ["act", "next_task", "page", "callWithPage", POSTCONDITION].contains(&name);
     if is_taken { Err(format!("the name `{name}` is taken: choose another")) } else { Ok(()) }
 }

@@ -221,9 +221,7 @@ impl Pool {
 
     /// The system frees its lock however the holder ends.
     fn lock_file(&self, instance: &Instance) -> Option<File> {
-        let folder = cache_folder().join("leases");
-        std::fs::create_dir_all(&folder).ok()?;
         let name = format!("{}-{:x}.lock", self.supply.pool.site, rank(&instance.url));
-        File::create(folder.join(name)).ok()
+        lurelab_trace::open_lock(&cache_folder().join("leases").join(name)).ok()
     }
 }

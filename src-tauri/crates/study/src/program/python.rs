@@ -68,8 +68,7 @@ impl Environment {
     }
 
     async fn lock(&self) -> std::io::Result<File> {
-        std::fs::create_dir_all(self.parent())?;
-        let file = File::create(self.folder.with_extension("lock"))?;
+        let file = lurelab_trace::open_lock(&self.folder.with_extension("lock"))?;
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(file),

@@ -135,12 +135,7 @@ fn execute(database: &Connection, sql: &str, params: impl Params) -> Result<usiz
     Ok(database.prepare_cached(sql)?.execute(params)?)
 }
 
-/// Opens a file that exists only to be locked.
 fn lock_file(folder: &Path, name: &str) -> Result<(std::fs::File, PathBuf)> {
-    let locks = folder.join("locks");
-    std::fs::create_dir_all(&locks).map_err(StoreError::file(&locks))?;
-    let path = locks.join(name);
-    let mut options = std::fs::File::options();
-    let file = options.read(true).write(true).create(true).truncate(false).open(&path);
-    Ok((file.map_err(StoreError::file(&path))?, path))
+    let path = folder.join("locks").join(name);
+    Ok((crate::open_lock(&path).map_err(StoreError::file(&path))?, path))
 }
