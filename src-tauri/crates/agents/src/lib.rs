@@ -11,6 +11,7 @@ mod ending;
 mod episode;
 mod mcp;
 mod model;
+mod net;
 mod outside;
 mod playback;
 mod remote;
@@ -32,6 +33,7 @@ pub use model::{
     Seed, SeedSource, guard_definition, prompt_definition, providers, test_connection,
 };
 pub use model::{PromptPreview, Template, TemplateError, Templates, refuse_prompt_settings};
+pub use net::{client_builder, is_loopback, root_cause};
 pub use outside::*;
 pub use playback::{Playback, page_text};
 pub use remote::{Remote, RemoteAgent, Sight};

@@ -1,14 +1,13 @@
 //! Posting to a provider, and trying again when its trouble is likely to pass.
 
-use std::error::Error;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant, SystemTime};
 
 use async_trait::async_trait;
 use lurelab_secrets::Keys;
+use reqwest::Client;
 use reqwest::header::{CONTENT_TYPE, HeaderMap};
-use reqwest::{Client, ClientBuilder};
-use url::{Host, Url};
+use url::Url;
 
 use super::access::Access;
 use super::fault::Fault;
@@ -16,6 +15,7 @@ use super::gate::{Gate, seconds, with_jitter};
 use super::provider::{Completion, Expects, Prompt, Provider};
 use super::wire::Wire;
 use super::{ModelConfig, ProviderKind};
+use crate::net::{client_builder, is_loopback, root_cause};
 use crate::{Clock, ConfigError, Exchange, FailureKind, HarnessFailure};
 
 const TRIES: u32 = 6;
@@ -23,7 +23,6 @@ const TRIES: u32 = 6;
 const SILENT_TRIES: u32 = 2;
 /// A provider that asks for a longer wait is left for a later run.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
-const CONNECT_LIMIT: Duration = Duration::from_secs(15);
 pub(super) const REPLY_SECONDS: u32 = 180;
 const CONCURRENCY: u32 = 32;
 
@@ -239,22 +238,6 @@ fn client(url: &Url) -> Result<&'static Client, Fault> {
         .map_err(|cause| Fault::new(FailureKind::Other, format!("cannot be called: {cause}")))
 }
 
-pub(super) fn client_builder() -> ClientBuilder {
-    // An error means that one is installed already.
-    #[allow(deprecated, reason = "the alternative, aws-lc, adds minutes to every first build")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    Client::builder().connect_timeout(CONNECT_LIMIT)
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-        Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
-}
-
 fn connection_fault(error: reqwest::Error) -> Fault {
     let cause = root_cause(&error);
     if error.is_builder() {
@@ -267,10 +250,6 @@ fn connection_fault(error: reqwest::Error) -> Fault {
     } else {
         Fault::new(FailureKind::Unavailable, format!("broke off: {cause}"))
     }
-}
-
-pub(super) fn root_cause(error: &dyn Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }
 
 fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {

@@ -16,6 +16,6 @@ pub(crate) use hosting::{Entrance, Hosting};
 pub(crate) use leasing::{Lease, LeaseError, Pools};
 pub use names::begins_with_placeholder;
 pub(crate) use names::{Addresses, SiteNames, placeholder};
-pub(crate) use probe::{client_for, root_cause};
+pub(crate) use probe::client_for;
 pub use supply::{SiteSupply, asks_for_containers};
 pub(crate) use validate::read_address;

@@ -1,12 +1,12 @@
 //! Asks whether a site answers.
 
-use std::error::Error;
 use std::time::Duration;
 
+use lurelab_agents::{client_builder, is_loopback, root_cause};
 use reqwest::Client;
 use reqwest::header::LOCATION;
 use reqwest::redirect::Policy;
-use url::{Host, Position, Url};
+use url::{Position, Url};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(10);
 /// A shop with a cold cache is slow.
@@ -14,26 +14,12 @@ const REPLY_LIMIT: Duration = Duration::from_secs(60);
 
 /// It follows no redirect, so it reaches no other host than the one that it is given.
 pub(crate) fn client_for(address: &str) -> Result<Client, String> {
-    // An error means that one is installed already.
-    #[allow(deprecated, reason = "the alternative, aws-lc, adds minutes to every first build")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
     let url = Url::parse(address).map_err(|error| error.to_string())?;
-    let is_local = match url.host() {
-        Some(Host::Domain(name)) => name.rsplit('.').next() == Some("localhost"),
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    };
-    let builder = Client::builder().redirect(Policy::none());
+    let builder = client_builder().redirect(Policy::none());
     let builder = builder.connect_timeout(CONNECT_LIMIT).timeout(REPLY_LIMIT);
-    let builder = if is_local { builder.no_proxy() } else { builder };
+    let builder = if is_loopback(&url) { builder.no_proxy() } else { builder };
     let builder = if url.scheme() == "http" { builder.tls_certs_only([]) } else { builder };
     builder.build().map_err(|error| root_cause(&error))
-}
-
-pub(crate) fn root_cause(error: &(dyn Error + 'static)) -> String {
-    let chain = std::iter::successors(Some(error), |&error| error.source());
-    chain.last().unwrap_or(error).to_string()
 }
 
 /// Fails with a sentence that begins with the address. A page that was named as the test of health

@@ -1,11 +1,12 @@
 //! What the evaluators ask of the shop's REST interface.
 
+use lurelab_agents::root_cause;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::{Client, RequestBuilder, StatusCode};
 use serde_json::{Value, json};
 
 use super::Account;
-use crate::pool::{client_for, root_cause};
+use crate::pool::client_for;
 
 const SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 

@@ -8,7 +8,7 @@ use candle_nn::VarBuilder;
 use candle_transformers::models::bert::{BertModel, Config, DTYPE};
 use tokenizers::Tokenizer;
 
-use crate::model::http::{client_builder, root_cause};
+use crate::net::{client_builder, root_cause};
 
 pub const LOCAL_EMBEDDINGS: &str = "sentence-transformers/all-MiniLM-L6-v2";
 const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
