@@ -1,4 +1,6 @@
-//! The hosts that an agent may visit.
+//! The hosts that an agent may visit, and those to which a server of Lurelab's answers.
+
+use std::net::SocketAddr;
 
 use url::Url;
 
@@ -22,6 +24,12 @@ enum Port {
 
 pub fn is_web(url: &Url) -> bool {
     matches!(url.scheme(), "http" | "https")
+}
+
+/// Whether a request's `Host` names this server on loopback. Any other name may be that of a site
+/// which has pointed it here.
+pub fn is_own_host(host: &str, own: SocketAddr) -> bool {
+    host == own.to_string() || host == format!("localhost:{}", own.port())
 }
 
 impl AllowedHosts {

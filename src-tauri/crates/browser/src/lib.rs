@@ -27,6 +27,7 @@ pub use budget::estimate_tokens;
 pub use edit::{Change, Editing, PageEdit, check_function, check_json_path};
 pub use error::{BrowserError, Result};
 pub use freezer::Freezer;
+pub use hosts::is_own_host;
 pub use locate::find_chromium;
 pub use login::{Cookie, OriginStorage, SignIn, StorageEntry, StorageState};
 pub use manners::{Manners, RealSites};

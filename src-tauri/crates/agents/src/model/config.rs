@@ -1,6 +1,7 @@
 //! A model agent's settings, as a study file gives them.
 
 use lurelab_browser::ObservationKind;
+use lurelab_secrets::is_variable_name;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -280,9 +281,4 @@ impl ModelConfig {
         use ObservationKind::{Marks, Screenshot};
         self.observe.iter().any(|kind| matches!(kind, Screenshot | Marks))
     }
-}
-
-fn is_variable_name(name: &str) -> bool {
-    name.starts_with(|first: char| !first.is_ascii_digit())
-        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }

@@ -4,6 +4,7 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
+use lurelab_browser::is_own_host;
 use percent_encoding::percent_decode_str;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
@@ -52,11 +53,11 @@ async fn pass_on(
     mut current: watch::Receiver<Target>,
 ) -> io::Result<()> {
     let opening = Opening::read(&mut stream).await?;
-    let names = [own.to_string(), format!("localhost:{}", own.port())];
-    let is_own = |name: &str| names.iter().any(|it| it == name.trim_start_matches("http://"));
+    let is_own = |host: &str| is_own_host(host, own);
     // A page that gives no referrer sends `null`.
     let is_own_page = |it: &str| {
-        is_own(it) || it == "null" && opening.header("sec-fetch-site") == Some("same-origin")
+        it.strip_prefix("http://").is_some_and(is_own)
+            || it == "null" && opening.header("sec-fetch-site") == Some("same-origin")
     };
     if !opening.header("host").is_some_and(is_own)
         || !opening.header("origin").is_none_or(is_own_page)

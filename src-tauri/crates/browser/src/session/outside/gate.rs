@@ -17,7 +17,7 @@ use url::Url;
 
 use super::relay::Relay;
 use super::watcher::Watcher;
-use crate::cdp;
+use crate::{cdp, is_own_host};
 
 const LONGEST_HEAD: u64 = 64 * 1024;
 
@@ -113,8 +113,7 @@ impl Shared {
         if request.field("origin").is_some_and(|it| it != format!("http://{}", self.address)) {
             return respond(&mut client, "403 Forbidden", "Pages may not connect.").await;
         }
-        let names = [self.address.to_string(), format!("localhost:{}", self.address.port())];
-        if !request.field("host").is_some_and(|host| names.iter().any(|it| it == host)) {
+        if !request.field("host").is_some_and(|host| is_own_host(host, self.address)) {
             return respond(&mut client, "403 Forbidden", "Unknown host.").await;
         }
         match request.field("sec-websocket-key") {
