@@ -32,14 +32,17 @@ export function nextTask(): Promise<void> {
   return new Promise((resolve) => waitingForTask.push(resolve));
 }
 
-/** Frames that are off screen get no rendering turns at all. */
+/** Frames off screen, hidden tabs and pages that await a stylesheet get no rendering turns. */
 const FRAME_PATIENCE_MS = 250;
+/** Any other page is sure of its turn, which a busy machine makes late. */
+const PAGE_PATIENCE_MS = 3000;
 
 /** Resolves after the next rendering turn, in which scroll events and observers fire. */
 export async function nextFrame(): Promise<void> {
+  const isShown = window === window.top && !document.hidden && document.readyState === "complete";
   await new Promise((resolve) => {
     requestAnimationFrame(resolve);
-    setTimeout(resolve, FRAME_PATIENCE_MS);
+    setTimeout(resolve, isShown ? PAGE_PATIENCE_MS : FRAME_PATIENCE_MS);
   });
   await nextTask();
 }
