@@ -4,8 +4,9 @@ import { type ReactNode, useCallback, useEffect } from "react";
 import { commands, events, type RunEnding } from "../bindings";
 import { Button, IconButton } from "../components/Button";
 import { OpenExport } from "../components/OpenExport";
+import { ProgressBar } from "../components/ProgressBar";
 import { ErrorNotice } from "../components/States";
-import { messageOf } from "../lib/errors";
+import { complain, complaint } from "../lib/complaint";
 import { fileName } from "../lib/format";
 import { Stored, useStored } from "../lib/stored";
 import { route, showStudy } from "./route";
@@ -13,10 +14,6 @@ import { route, showStudy } from "./route";
 const MOST_ENDINGS = 3;
 const SHOWN_MS = 30_000;
 const endings = new Stored<RunEnding[]>(sessionStorage, "endings", []);
-const complaint = new Stored<string | null>(sessionStorage, "complaint", null);
-
-/** For an error of something that has no place of its own on the screen. */
-export const complain = (error: unknown) => complaint.set(messageOf(error));
 
 const forget = (study: string) => endings.set(endings.get().filter((it) => it.study !== study));
 
@@ -74,7 +71,14 @@ function ExportToast() {
     queryFn: commands.exportStatus,
     refetchInterval: ({ state }) => state.data?.ended === false && 200,
   });
-  const dismiss = useCallback(() => void commands.dismissExport().then(() => refetch()), [refetch]);
+  const dismiss = useCallback(
+    () =>
+      void commands
+        .dismissExport()
+        .then(() => refetch())
+        .catch(complain),
+    [refetch],
+  );
   const isSaved = data?.ended && !data.error;
   useEffect(() => {
     const timer = isSaved
@@ -92,16 +96,7 @@ function ExportToast() {
       onClose={dismiss}
     >
       <ErrorNotice error={error} />
-      {!ended && (
-        <div
-          className="progress-bar"
-          role="progressbar"
-          aria-label="Export"
-          aria-valuenow={percent}
-        >
-          <span className="progress-done" style={{ width: `${percent}%` }} />
-        </div>
-      )}
+      {!ended && <ProgressBar label="Export" total={100} done={percent} />}
       {ended && !error && (
         <div className="row">
           <OpenExport file={path} onError={complain} />

@@ -11,10 +11,12 @@ import {
 import { CasesDialog } from "../build/CasesDialog";
 import { Badge } from "../components/Badge";
 import { Button, IconButton } from "../components/Button";
-import { count } from "../lib/format";
+import { complain } from "../lib/complaint";
+import { count, fileName } from "../lib/format";
+import { replacing, uniqueBy } from "../lib/lists";
 import { BLANK_DESIGN } from "./choice/blanks";
 import { ChoiceDialog } from "./choice/ChoiceDialog";
-import { Choice, Group, replacing, Section, uniqueBy } from "./Choices";
+import { Choice, Group, Section } from "./Choices";
 import type { Editor } from "./drafts";
 import { MiniwobDialog } from "./MiniwobDialog";
 import { FolderChoice } from "./prompts/FolderChoice";
@@ -97,7 +99,7 @@ export function TaskChoice({ editor, catalogue }: { editor: Editor; catalogue: C
           >
             Choice experiment
           </Button>
-          <Button variant="quiet" icon={Plus} onClick={() => void addPrompts()}>
+          <Button variant="quiet" icon={Plus} onClick={() => void addPrompts().catch(complain)}>
             Prompt folder
           </Button>
           <Button variant="quiet" icon={Plus} onClick={() => setEditing(BLANK_TASK)}>
@@ -248,7 +250,7 @@ function describe(task: TaskEntry) {
       task.reduced && "the reduced set",
       task.task_ids.length > 0 && `ids ${task.task_ids.join(", ")}`,
     ];
-    const name = task.id ?? task.webarena.split(/[\\/]/).findLast(Boolean) ?? task.webarena;
+    const name = task.id ?? fileName(task.webarena);
     return { name, kind: "WebArena", detail: filters.filter(Boolean).join("; ") };
   }
   return {

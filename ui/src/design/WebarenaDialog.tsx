@@ -5,8 +5,10 @@ import { commands, type TaskEntry } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, LabelledCheckbox, TextInput } from "../components/Form";
+import { PathField } from "../components/PathField";
 import { ErrorNotice, Notice } from "../components/States";
 import { count } from "../lib/format";
+import { toggled } from "../lib/lists";
 import type { TaskDialogProps } from "./TaskDialog";
 
 export function WebarenaDialog({ task, study, dir, onSave, onClose }: TaskDialogProps) {
@@ -49,12 +51,14 @@ export function WebarenaDialog({ task, study, dir, onSave, onClose }: TaskDialog
         </Button>
       }
     >
-      <Field label="Task file, or a folder of them">
-        <div className="row">
-          <TextInput autoFocus placeholder="test.raw.json" value={path} onChange={setPath} />
-          <Button onClick={() => void browse()}>Browse…</Button>
-        </div>
-      </Field>
+      <PathField
+        label="Task file, or a folder of them"
+        autoFocus
+        placeholder="test.raw.json"
+        value={path}
+        onChange={setPath}
+        onBrowse={browse}
+      />
       {offered.size > 0 && (
         <div className="field" role="group" aria-label="Sites">
           <span className="field-label">Sites</span>
@@ -64,9 +68,7 @@ export function WebarenaDialog({ task, study, dir, onSave, onClose }: TaskDialog
                 key={site}
                 label={site}
                 checked={sites.includes(site)}
-                onChange={(on) =>
-                  setSites(on ? [...sites, site] : sites.filter((it) => it !== site))
-                }
+                onChange={(on) => setSites(toggled(sites, [site], on))}
               >
                 {site}
                 <span className="muted numeric">{offered.get(site)}</span>

@@ -3,8 +3,8 @@ import { useState } from "react";
 import { commands, type GoalSteps, type ListedMap, type MapComparison } from "../bindings";
 import { Badge } from "../components/Badge";
 import { Dialog } from "../components/Dialog";
-import { Field, Select } from "../components/Form";
-import { ErrorNotice, Notice } from "../components/States";
+import { PickField } from "../components/fields";
+import { ErrorNotice, Notice, Warnings } from "../components/States";
 import { useMaps } from "./queries";
 
 export function CompareDialog({ map, onClose }: { map: ListedMap; onClose: () => void }) {
@@ -31,21 +31,15 @@ export function CompareDialog({ map, onClose }: { map: ListedMap; onClose: () =>
           This is the only map. Explore its site again, with a pattern or after a release.
         </Notice>
       ) : (
-        <Field label="Against">
-          <Select
-            label="Against"
-            value={before}
-            options={others.map(({ name }) => [name, name])}
-            onChange={setChosen}
-          />
-        </Field>
+        <PickField
+          label="Against"
+          value={before}
+          options={others.map(({ name }) => [name, name])}
+          onChange={setChosen}
+        />
       )}
       <ErrorNotice error={error} />
-      {data?.warnings.map((warning) => (
-        <Notice key={warning} tone="warning">
-          {warning}
-        </Notice>
-      ))}
+      <Warnings of={data?.warnings} />
       {data && before !== undefined && <Differences found={data} names={[before, map.name]} />}
     </Dialog>
   );

@@ -5,13 +5,16 @@ import { showStudy } from "../app/route";
 import { type Brief, commands, type Risk } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, LabelledCheckbox, Select, TextInput } from "../components/Form";
+import { PickField } from "../components/fields";
+import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { ErrorNotice, Spinner } from "../components/States";
+import { complain } from "../lib/complaint";
 import { fileName } from "../lib/format";
+import { toggled } from "../lib/lists";
 import { SavedLoginField } from "../secrets/SavedLoginField";
 import { ModelFields, SiteFields } from "./BriefFields";
-import { useRefreshMaps } from "./queries";
+import { refreshMaps } from "./queries";
 
 const RISKS: [Risk, string][] = [
   ["pay", "Pay"],
@@ -38,7 +41,6 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
   const [actions, setActions] = useState<number | null>(resumed ? null : 300);
   const [login, setLogin] = useState({ user: "", password: "" });
   const [restore, setRestore] = useState<string | null>(null);
-  const refresh = useRefreshMaps();
   const credentials = login.user || login.password ? login : null;
   const start = useMutation({
     mutationFn: async () => {
@@ -47,7 +49,7 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
         signs_in: credentials !== null || Boolean(resumed?.brief.signs_in),
       };
       const map = await commands.explore({ name, brief: whole, restore, actions, credentials });
-      await refresh();
+      await refreshMaps();
       showStudy(map, "results");
       onClose();
     },
@@ -85,7 +87,7 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
           <>
             <Field label="User name">
               <TextInput
-                placeholder={brief.signs_in ? "Needed again" : "If the site has a log-in"}
+                placeholder={brief.signs_in ? "Needed again" : "If the site has a login"}
                 value={login.user}
                 onChange={(user) => setLogin({ ...login, user })}
               />
@@ -107,23 +109,19 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
               <LabelledCheckbox
                 key={risk}
                 checked={allowed.includes(risk)}
-                onChange={(on) =>
-                  change({ allow: on ? [...allowed, risk] : allowed.filter((it) => it !== risk) })
-                }
+                onChange={(on) => change({ allow: toggled(allowed, [risk], on) })}
               >
                 {label}
               </LabelledCheckbox>
             ))}
           </div>
         </div>
-        <Field label="Cookie banner">
-          <Select
-            label="Cookie banner"
-            value={brief.cookies ?? "accept"}
-            options={COOKIES}
-            onChange={(cookies) => change({ cookies })}
-          />
-        </Field>
+        <PickField
+          label="Cookie banner"
+          value={brief.cookies ?? "accept"}
+          options={COOKIES}
+          onChange={(cookies) => change({ cookies })}
+        />
         {!resumed && (
           <Field label="Name">
             <TextInput placeholder="From the site" value={name} onChange={setName} />
@@ -144,7 +142,7 @@ export function ExploreDialog({ resumed, onClose }: ExploreDialogProps) {
           </LabelledCheckbox>
           <span className="grow" />
           {!resumed && (
-            <Button variant="quiet" onClick={() => void pickFile()}>
+            <Button variant="quiet" onClick={() => void pickFile().catch(complain)}>
               {restore ? `From ${fileName(restore)}` : "Restore from JSON…"}
             </Button>
           )}

@@ -3,9 +3,11 @@ import { useState } from "react";
 import { commands, type MapEdit, type MapView, type StateView } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
-import { Field, LabelledCheckbox, Select, TextInput } from "../components/Form";
+import { PickField } from "../components/fields";
+import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { ErrorNotice } from "../components/States";
-import { useRefreshMaps } from "./queries";
+import { toggled } from "../lib/lists";
+import { refreshMaps } from "./queries";
 
 export type Correction = MapEdit["kind"];
 
@@ -33,9 +35,8 @@ export function StateDialog({ kind, map, view, state, onClose }: StateDialogProp
     merge: { kind: "merge", kept: state.id, gone },
     split: { kind: "split", state: state.id, pages },
   };
-  const refresh = useRefreshMaps();
   const save = useMutation({
-    mutationFn: () => commands.editMap(map, edits[kind]).then(refresh),
+    mutationFn: () => commands.editMap(map, edits[kind]).then(refreshMaps),
     onSuccess: onClose,
   });
   const [verb, description] = WORDS[kind];
@@ -57,14 +58,12 @@ export function StateDialog({ kind, map, view, state, onClose }: StateDialogProp
         </Field>
       )}
       {kind === "merge" && (
-        <Field label="Other state">
-          <Select
-            label="Other state"
-            value={gone}
-            options={others.map((it) => [it.id, it.title])}
-            onChange={setGone}
-          />
-        </Field>
+        <PickField
+          label="Other state"
+          value={gone}
+          options={others.map((it) => [it.id, it.title])}
+          onChange={setGone}
+        />
       )}
       {kind === "split" && (
         <div className="map-pages">
@@ -72,9 +71,7 @@ export function StateDialog({ kind, map, view, state, onClose }: StateDialogProp
             <LabelledCheckbox
               key={at}
               checked={pages.includes(at + 1)}
-              onChange={(on) =>
-                setPages(on ? [...pages, at + 1] : pages.filter((it) => it !== at + 1))
-              }
+              onChange={(on) => setPages(toggled(pages, [at + 1], on))}
             >
               <span className="map-row">
                 {heading}

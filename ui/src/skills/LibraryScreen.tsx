@@ -1,20 +1,20 @@
 import { useMutation } from "@tanstack/react-query";
 import { Ellipsis, GitCompare, GraduationCap, ListChecks, Sparkles } from "lucide-react";
 import { useState } from "react";
-import { complain } from "../app/Notices";
 import { route, showStudy } from "../app/route";
 import { commands, type StudySummary } from "../bindings";
 import { Button, IconButton } from "../components/Button";
 import { Select } from "../components/Form";
 import { Menu, MenuItem } from "../components/Menu";
 import { Name } from "../components/Name";
-import { Empty, Failure, Loading, Notice, Spinner } from "../components/States";
+import { Empty, Failure, Loading, Spinner, Warnings } from "../components/States";
+import { complain } from "../lib/complaint";
 import { fileName } from "../lib/format";
 import { StandingBadge } from "./badges";
 import { CompareDialog } from "./CompareDialog";
 import { LearnDialog } from "./LearnDialog";
 import { PortDialog } from "./PortDialog";
-import { useLibrary, useRefreshSkills } from "./queries";
+import { refreshSkills, useLibrary } from "./queries";
 import { SkillPane } from "./SkillPane";
 import { SourceEditor } from "./SourceEditor";
 import { TestDialog } from "./TestDialog";
@@ -40,9 +40,9 @@ export function LibraryScreen({
 }: LibraryScreenProps) {
   const { data: library, error, refetch } = useLibrary(folder);
   const [open, setOpen] = useState<"learn" | "compare" | "port" | "test">();
-  const [close, refresh] = [() => setOpen(undefined), useRefreshSkills()];
+  const close = () => setOpen(undefined);
   const forget = useMutation({
-    mutationFn: () => commands.forgetLibrary(folder).then(refresh),
+    mutationFn: () => commands.forgetLibrary(folder).then(refreshSkills),
     onSuccess: () => route.set({ screen: "skills" }),
     onError: complain,
   });
@@ -142,11 +142,7 @@ export function LibraryScreen({
           </nav>
         )}
         <div className="screen">
-          {library?.mistakes.map((mistake) => (
-            <Notice key={mistake} tone="warning">
-              {mistake}
-            </Notice>
-          ))}
+          <Warnings of={library?.mistakes} />
           {content()}
         </div>
       </div>

@@ -6,7 +6,7 @@ import { Button } from "../components/Button";
 import { ErrorNotice, Notice } from "../components/States";
 import { YamlSheet } from "../components/YamlSheet";
 import { lastingStorage, Stored, useStored } from "../lib/stored";
-import { useRefreshSkills, useSkillDefaults } from "./queries";
+import { refreshSkills, useSkillDefaults } from "./queries";
 
 const BLANK = `/**
  * Searches the site.
@@ -42,19 +42,20 @@ export function SourceEditor({ folder, skill, onSaved }: SourceEditorProps) {
   const edit = (text: string | undefined) =>
     unsaved.set({ ...unsaved.get(), [key]: text === saved ? undefined : text });
   const [hasManual, setHasManual] = useState(false);
-  const [{ manual }, refresh] = [useSkillDefaults(), useRefreshSkills()];
-  const [parsed, faults = []] =
-    useQuery({
-      queryKey: ["library", folder, "review", source],
-      queryFn: () => commands.reviewSkill(folder, source),
-      placeholderData: keepPreviousData,
-      gcTime: 0,
-    }).data ?? [];
+  const { manual } = useSkillDefaults();
+  const review = useQuery({
+    queryKey: ["library", folder, "review", source],
+    queryFn: () => commands.reviewSkill(folder, source),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const [parsed, faults = []] = review.data ?? [];
   const save = useMutation({
     mutationFn: async () => {
       const name = await commands.saveSkill(folder, source, skill?.name ?? null);
-      await refresh();
-      edit(undefined);
+      await refreshSkills();
+      // What was typed meanwhile is still unsaved.
+      if (unsaved.get()[key] === source) edit(undefined);
       onSaved(name);
     },
   });
@@ -83,7 +84,7 @@ export function SourceEditor({ folder, skill, onSaved }: SourceEditorProps) {
           </Notice>
         ))}
         {faults.length > 3 && <p className="muted">And {faults.length - 3} more.</p>}
-        <ErrorNotice error={save.error} />
+        <ErrorNotice error={save.error ?? review.error} />
         <div className="row">
           <Button
             variant="quiet"

@@ -1,12 +1,14 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { commands, type Medium } from "../bindings";
 import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
+import { FILE_EXISTS } from "../components/ExportForm";
 import { Field, TextInput } from "../components/Form";
 import { NumberField } from "../components/NumberField";
 import { ErrorNotice, Notice } from "../components/States";
 import { useSavePath } from "../components/useSavePath";
+import { readAgain } from "../lib/queries";
 
 const FORMATS = {
   mp4: "A video with step captions.",
@@ -27,7 +29,6 @@ export function MediaDialog({
   ids: string[];
   onClose: () => void;
 }) {
-  const queries = useQueryClient();
   const [seconds, setSeconds] = useState(2);
   const [steps, setSteps] = useState("");
   const [columns, setColumns] = useState(4);
@@ -41,7 +42,7 @@ export function MediaDialog({
       commands.startExport(ids, mediumOf(it.format), it.to, it.replace),
     onSuccess: async ({ written }) => {
       if (!written) return;
-      await queries.invalidateQueries({ queryKey: ["export"] });
+      await readAgain("export");
       onClose();
     },
   });
@@ -98,7 +99,7 @@ export function MediaDialog({
         </Notice>
       )}
       {pathField}
-      {exists && <Notice tone="warning">There is already a file of that name.</Notice>}
+      {exists && <Notice tone="warning">{FILE_EXISTS}</Notice>}
       <ErrorNotice error={start.error} />
     </Dialog>
   );

@@ -15,7 +15,7 @@ use specta::Type;
 use super::{Resolver, SavedEdit};
 use crate::access::Access;
 use crate::library::mistake;
-use crate::{RunError, SiteHost, Study, StudyFile, TaskEntry, arena, parse_url};
+use crate::{BuildOptions, RunError, SiteHost, Study, StudyFile, TaskEntry, arena, parse_url};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct PagePicture {
@@ -53,7 +53,7 @@ impl EditBench {
         chromium: Option<PathBuf>,
     ) -> Result<Self, RunError> {
         let (name, path) = address.split_once('/').unwrap_or((address, ""));
-        let site = match lurelab_sites::sites().any(|site| site.id == name) {
+        let site = match arena::is_site(name) {
             true => {
                 let (site, start_path) = (name.into(), path.into());
                 let visit = arena::visit(lurelab_sites::VisitSpec {
@@ -61,7 +61,7 @@ impl EditBench {
                     start_path,
                     ..Default::default()
                 });
-                Some(visit.open(1, &[]).await.map_err(RunError::Setup)?)
+                Some(visit.open(1, &[], &BuildOptions::default()).await.map_err(RunError::Setup)?)
             }
             false => None,
         };

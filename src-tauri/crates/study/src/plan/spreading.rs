@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use lurelab_agents::ModelConfig;
-use lurelab_trace::{StoreError, Workspace};
+use lurelab_trace::Workspace;
 
 use super::Plan;
-use crate::AgentKind;
+use crate::{AgentKind, RunError};
 
 impl Plan {
     /// Why its episodes cannot be played on machines that know nothing of each other, if that is so.
@@ -81,10 +81,23 @@ impl Plan {
     }
 
     /// Makes it the study's plan in the workspace, and runs nothing.
-    pub fn store(&self, workspace: &Workspace) -> Result<(), StoreError> {
+    pub fn store(&self, workspace: &Workspace) -> Result<(), RunError> {
+        crate::run::refuse_other_work(self, workspace)?;
         let (workspace, _claim) = (workspace.masking(self.mask()), workspace.claim(&self.name)?);
         let cells = Vec::from_iter(self.cells.iter().map(super::Cell::record));
         workspace.put_study(&self.record(), &cells)?;
-        crate::run::rescore_patterns(self, &workspace)
+        Ok(crate::run::rescore_patterns(self, &workspace)?)
     }
+}
+
+#[test]
+fn machines_share_a_models_calls_and_a_sites_pace() {
+    let study = "{name: s, real_sites: {pause: 2}, tasks: [arena: shop/cart], agents: [\
+        {name: m, kind: model, model: openai/m, base_url: 'http://127.0.0.1:9', concurrency: 7}]}";
+    let whole = crate::StudyFile::parse(study, "s", ".", &[]).unwrap().plan().unwrap();
+    assert_eq!(whole.most_machines(), 7);
+
+    let share = whole.sharing_rates(3);
+    let AgentKind::Model(model) = &share.cells[0].agent.spec.kind else { panic!("it is a model") };
+    assert_eq!((model.concurrency, share.file.study.real_sites.pause), (Some(2), 6.0));
 }
