@@ -52,9 +52,7 @@ impl ClusterFolder {
     /// Keeps every other `lurelab slurm` away from it, as long as the file is held.
     pub fn claim(&self) -> Result<File> {
         let path = self.0.join("lock");
-        let file = fs::create_dir_all(&self.0)
-            .and_then(|()| File::create(&path))
-            .map_err(|error| failed(&path, error))?;
+        let file = lurelab_trace::open_lock(&path).map_err(|error| failed(&path, error))?;
         match file.try_lock() {
             Err(fs::TryLockError::WouldBlock) => Err(Error::other(format!(
                 "another `lurelab slurm` is looking after {}",

@@ -185,9 +185,11 @@ fn is_full(count: u32, tab: u32, what: &str) -> Option<LogEntry> {
     })
 }
 
+/// It ends between words, since the store would not know half a secret.
 fn shortened(text: &str) -> String {
+    let is_in_word = |letter: char| !letter.is_whitespace() && !"\"'?&=,;".contains(letter);
     match text.char_indices().nth(LONGEST_TEXT) {
-        Some((end, _)) => format!("{}…", &text[..end]),
+        Some((end, _)) => format!("{}…", text[..end].trim_end_matches(is_in_word)),
         None => text.into(),
     }
 }
@@ -224,4 +226,10 @@ impl Preview {
         let parts = self.properties.iter().map(text).chain(self.overflow.then(|| "…".into()));
         parts.collect::<Vec<_>>().join(", ")
     }
+}
+
+#[test]
+fn a_long_text_keeps_no_part_of_the_word_that_it_is_cut_in() {
+    let lead = "a ".repeat(LONGEST_TEXT / 2 - 5);
+    assert_eq!(shortened(&format!("{lead}key=sk-0123456789")), format!("{lead}key=…"));
 }

@@ -36,8 +36,10 @@ impl Bench {
     pub(super) async fn lock_login(&self, cell: &Cell) -> Option<File> {
         let is_shared = !cell.pair.task.reset.is_empty() || self.setting.is_on_real_site(cell);
         let login = cell.pair.task.access.login.as_ref().filter(|_| is_shared)?;
-        let lock =
-            File::create(Logins::locate().ok()?.folder().join(format!(".{login}.lock"))).ok()?;
+        let lock = lurelab_trace::open_lock(
+            &Logins::locate().ok()?.folder().join(format!(".{login}.lock")),
+        )
+        .ok()?;
         while matches!(lock.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
             self.stop.run_until_cancelled(tokio::time::sleep(LOCK_POLL)).await?;
         }
