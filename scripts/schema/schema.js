@@ -56,7 +56,7 @@ export function studySchema() {
  */
 function allowWrittenForms(definitions) {
   const { AgentSpec, ChoiceDesign, EditEntry, PatternArm } = definitions;
-  for (const agent of /** @type {Schema[]} */ (AgentSpec?.anyOf)) {
+  for (const agent of /** @type {Schema[]} */ (AgentSpec?.anyOf ?? [])) {
     const keys = keysOf(agent);
     keys.vary = { type: "object", description: "Settings that are factors, each with its levels." };
     if ("participants" in keys) keys.participant = { type: "string" };

@@ -255,7 +255,13 @@ fn a_rerun_starts_from_an_empty_folder_and_passes_over_the_servers_log() {
     let sandbox = Sandbox::new();
     let serve = json!({"serve": {"command": "python3 -m http.server $PORT"}});
     // The sleep puts the two logs' times apart.
-    let steps = [write("index.html", "<h1>Hello</h1>"), serve, run("sleep 1"), json!({"see": {}})];
+    let steps = [
+        write("index.html", "<h1>Hello</h1>"),
+        serve,
+        json!({"see": {}}),
+        run("sleep 1"),
+        json!("done"),
+    ];
     assert_has(&build(&sandbox, &steps, "").to_string(), &["GET / HTTP/1.1"]);
     assert_eq!(sandbox.json("rerun app-build --json")[0]["divergence"], Value::Null);
 }

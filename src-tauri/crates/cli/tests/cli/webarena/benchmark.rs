@@ -45,7 +45,7 @@ fn skillweavers_flags_choose_the_tasks_in_either_spelling() {
         ("benchmark reddit --set-name vwa_reddit", "VisualWebArena's sets are not supported"),
         ("benchmark map", "--tasks"),
         ("benchmark map --tasks tasks.json --task-id 5", "task 5 is on reddit"),
-        ("benchmark map --tasks tasks.json --judge idle", "`idle` is no model"),
+        ("benchmark map --tasks tasks.json --judge idle", "since it is no model"),
     ] {
         assert_has(&run(&sandbox, 2, line).stderr, &[message]);
     }
