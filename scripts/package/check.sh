@@ -41,7 +41,7 @@ new_system() {
 
 DEMO='
   [ "$(id -u)" != 0 ]
-  lurelab demo -o demo.pdf
+  lurelab demo -o demo.pdf >/dev/null
   [ "$(lurelab episodes demo --json | grep -c "\"status\":\"finished\"")" = 108 ]
   grep -q ^%PDF demo.pdf
   lurelab check'
@@ -53,14 +53,17 @@ check_deb() {
   as_user "$DEMO"'
     lurelab video "$(lurelab episodes demo --json | sed -nE "1s/^\{\"id\":\"([^\"]+).*/\1/p")" -o demo.mp4
     lurelab run /usr/share/doc/lurelab/data/studies/tea-shop.yaml
-    lurelab build "Say hello." --agent idle --out app
+    echo "{name: a, kind: script, steps: [run: {command: echo Hello > index.html}]}" > builder.yaml
+    lurelab build "Say hello." --agent builder.yaml --out app
+    grep Hello app/index.html
     lurelab doctor'
 
   # Only now, so that none of these stands in for a dependency that the package forgot.
   install man-db desktop-file-utils xvfb xauth xdotool
   as_user '
     man lurelab-run | grep -- --shard
-    . /usr/share/bash-completion/completions/lurelab && complete -p lurelab
+    . /usr/share/bash-completion/completions/lurelab
+    complete -p lurelab
     desktop-file-validate /usr/share/applications/Lurelab.desktop
     ls /usr/share/icons/hicolor/*/apps/lurelab-app.png
     xvfb-run bash -c "lurelab-app & timeout 60 xdotool search --sync --onlyvisible --name ^Lurelab && sleep 5 && kill \$!"'
