@@ -20,8 +20,9 @@ as_root() {
     --die-with-parent --cap-add ALL --clearenv --setenv PATH /usr/sbin:/usr/bin "${mounts[@]}" \
     --setenv LANG C.UTF-8 --setenv DEBIAN_FRONTEND noninteractive "$@"
 }
+# The sandbox of a builder needs a /proc with nothing mounted over its parts.
 as_user() {
-  as_root --chdir /home/tester --setenv HOME /home/tester \
+  as_root --chdir /home/tester --setenv HOME /home/tester sh -c 'mount -t proc proc /proc && exec "$@"' - \
     setpriv --reuid tester --regid tester --init-groups bash -euxo pipefail -c "$1"
 }
 install() { as_root apt-get install -qq --no-install-recommends "$@" >/dev/null; }
@@ -85,6 +86,7 @@ check_cargo() {
   echo "The command installs with Cargo alone and runs the demo."
 }
 
-for way in ${*:-deb cargo}; do
+[ $# -gt 0 ] || set -- deb cargo
+for way in "$@"; do
   "check_$way"
 done

@@ -79,7 +79,7 @@ tasks: [{arena: shop/buy_named}]
 conditions: [control, {name: warranty, patterns: [shop.warranty]}]
 STUDY
 on_cluster() {
-  "$LURELAB" --workspace login slurm study.yaml --shards 3 --jobs 1 --save-every 2 --scratch "$work/node" "$@"
+  "$LURELAB" --workspace login slurm study.yaml --shards 3 --jobs 1 --save-every 2 --scratch "$work/node"
 }
 
 on_cluster 2> >(tee said.txt >&2) &

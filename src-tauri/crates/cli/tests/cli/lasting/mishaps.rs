@@ -59,7 +59,7 @@ fn a_study_that_is_killed_at_any_moment_is_completed_with_no_duplicate_or_gap() 
 }
 
 #[test]
-#[ignore = "200 kills take a quarter of an hour: npm run test:soak"]
+#[ignore = "200 kills take minutes: npm run test:soak"]
 fn soak() {
     kill_loop(200);
 }
