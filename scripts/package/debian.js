@@ -12,6 +12,8 @@ const COMPLETIONS = {
   fish: "/usr/share/fish/vendor_completions.d/lurelab.fish",
 };
 
+const MANUAL = ["README.md", "CONTRIBUTING.md", "LICENSE", "docs", "data"];
+
 /** The programs that Lurelab starts. The bundler adds WebKitGTK and GTK. */
 const PROGRAMS = [
   "chromium | google-chrome-stable | chromium-browser",
@@ -32,10 +34,8 @@ export function debianSettings(stage, { command, window }) {
   /** @type {Record<string, string>} */
   const files = {
     "/usr/share/doc/lurelab/copyright": join(root, "LICENSE"),
-    "/usr/share/doc/lurelab/README.md": join(root, "README.md"),
-    "/usr/share/doc/lurelab/docs": join(root, "docs"),
-    "/usr/share/doc/lurelab/data": join(root, "data"),
   };
+  for (const name of MANUAL) files[`/usr/share/doc/lurelab/${name}`] = join(root, name);
   for (const [shell, place] of Object.entries(COMPLETIONS)) {
     files[place] = join(stage, shell);
     writeFileSync(join(stage, shell), printed([command, "completions", shell]));

@@ -2960,6 +2960,8 @@ export type Origin_Deserialize = {
 	model?: string | null,
 	/**  An arena site, or an address. */
 	site?: string | null,
+	/**  The name of the saved login that it was learned under. */
+	login?: string | null,
 	/**  The rest describe the episode that it comes from. */
 	episode?: string | null,
 	condition?: string | null,
@@ -2977,6 +2979,8 @@ export type Origin_Serialize = {
 	model: string | null,
 	/**  An arena site, or an address. */
 	site: string | null,
+	/**  The name of the saved login that it was learned under. */
+	login: string | null,
 	/**  The rest describe the episode that it comes from. */
 	episode: string | null,
 	condition: string | null,

@@ -40,9 +40,12 @@ export function BuilderFields({ agent, set }: BuilderProps) {
 }
 
 /** The same, in the editor of agents. */
-export function BuilderPart(props: BuilderProps) {
+export function BuilderPart(props: BuilderProps & { agent: Pick<AgentSpec, "skills"> }) {
+  const hint = props.agent.skills
+    ? "An agent with skills cannot build an app"
+    : "On a task that is to build an app";
   return (
-    <Part title="Building" hint="On a task that is to build an app">
+    <Part title="Building" hint={hint}>
       <div className="agent-row">
         <BuilderFields {...props} />
       </div>

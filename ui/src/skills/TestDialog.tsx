@@ -6,6 +6,7 @@ import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Field, LabelledCheckbox, TextInput } from "../components/Form";
 import { ErrorNotice, Spinner } from "../components/States";
+import { SavedLoginField } from "../secrets/SavedLoginField";
 import { useWork } from "./queries";
 
 interface TestDialogProps {
@@ -20,6 +21,7 @@ export function TestDialog({ folder, skill, onClose, onBegun }: TestDialogProps)
   const newest = skill?.versions.at(-1);
   const [typed, setTyped] = useState<Record<string, string>>({});
   const [site, setSite] = useState("");
+  const [login, setLogin] = useState<string | null>(null);
   const [agent, setAgent] = useState<AgentSpec | null>(null);
   const [mends, setMends] = useState(true);
   const work = useWork(folder, (study) => {
@@ -31,7 +33,7 @@ export function TestDialog({ folder, skill, onClose, onBegun }: TestDialogProps)
   const mend = mends && agent !== null;
   const start = () =>
     work.mutate([
-      { site, agent, recovery: mend },
+      { site, agent, saved_login: login, recovery: mend },
       {
         kind: "test",
         skills: skill ? [skill.name] : [],
@@ -79,6 +81,11 @@ export function TestDialog({ folder, skill, onClose, onBegun }: TestDialogProps)
           onChange={setAgent}
         />
       </div>
+      <SavedLoginField
+        value={login}
+        none={site ? "None" : "As when it was learned"}
+        onChange={setLogin}
+      />
       {agent && (
         <LabelledCheckbox checked={mends} onChange={setMends}>
           Have it mend a skill that fails

@@ -46,6 +46,10 @@ impl Workspace {
     fn describe_keys(&self) -> Finding {
         let (keys, mut lines) = match self.keys() {
             Ok(keys) => (keys, Vec::new()),
+            // The workspace's own finding gives the cause.
+            Err(_) if self.studies().is_err() => {
+                (Vec::new(), vec!["not looked for, since the workspace cannot be read".into()])
+            }
             Err(error) => (Vec::new(), vec![error.message]),
         };
         let found: Vec<_> = keys.iter().filter(|key| key.source.is_some()).collect();

@@ -39,9 +39,11 @@ impl Workspace {
         mut on_merged: impl FnMut(&Path, Merged),
     ) -> Result<()> {
         if let Some(missing) = sources.iter().find(|it| !it.is_file() && !Store::exists(it)) {
+            let cause = missing.read_dir().err().map(|it| format!(": {}", it.kind()));
             return Err(Error::bad_input(format!(
-                "{} is neither a workspace nor an archive",
-                missing.display()
+                "{} is neither a workspace nor an archive{}",
+                missing.display(),
+                cause.unwrap_or_default()
             )));
         }
         let store = self.store()?;

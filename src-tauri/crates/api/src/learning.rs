@@ -4,7 +4,7 @@ use std::path::Path;
 
 use lurelab_learn::{self as learn, Brief, Job, Learning, Lesson, Porting, Site, Watcher};
 use lurelab_skills::{Library, Origin, Provenance, PythonLibrary, Shelf, Skill};
-use lurelab_study::{AgentSpec, Study, arena};
+use lurelab_study::{AgentSpec, Study, TaskEntry, arena};
 use lurelab_trace::Episode;
 use serde::Serialize;
 use specta::Type;
@@ -145,20 +145,22 @@ impl Workspace {
                 .map(|fault| format!("On {fault}.")),
         );
         if save {
-            let (library, site) = (self.open_library(folder)?, self.site_of(episode));
+            let (library, (site, login)) =
+                (self.open_library(folder)?, self.site_of(episode).unzip());
             let origin = Origin::of_episode(
                 Provenance::Made,
                 episode,
                 steps,
                 site.as_ref().is_some_and(|it| it.arena().is_some()),
             );
-            library.add(&skill, Origin { site: site.map(|it| it.name_in(&library)), ..origin })?;
+            let site = site.map(|it| it.name_in(&library));
+            library.add(&skill, Origin { site, login: login.flatten(), ..origin })?;
         }
         Ok(Made { replaces: shelf.entries.contains_key(&skill.name), skill, notes })
     }
 
-    /// None for a site that only its own study can open, as a MiniWoB++ page.
-    fn site_of(&self, episode: &Episode) -> Option<Site> {
+    /// With the login that its task starts from. None for a site that only its own study can open, as a MiniWoB++ page.
+    fn site_of(&self, episode: &Episode) -> Option<(Site, Option<String>)> {
         let store = self.store_to_read().ok()?;
         let label =
             store.cells(&episode.study).ok()?.into_iter().find(|it| it.task == episode.task)?.site;
@@ -166,15 +168,22 @@ impl Workspace {
         let is_its_folder = |folder: &&String| {
             file.dir.join(folder).canonicalize().is_ok_and(|it| it.ends_with(&label))
         };
-        let entries = || file.study.tasks.iter().filter(|it| it.miniwob.is_none());
-        let folder = entries()
-            .find_map(|it| it.folder.as_ref().filter(is_its_folder))
-            .map(|it| file.dir.join(it).display().to_string());
-        let url = entries()
-            .find_map(|it| it.url.clone().filter(|url| url.to_lowercase().contains(&label)));
-        let site =
-            folder.or(arena::is_site(&label).then(|| label.clone())).or(url).unwrap_or(label);
-        Site::new(&site, &file.dir).ok()
+        let start_of = |entry: &TaskEntry| {
+            let folder = entry.folder.as_ref().filter(is_its_folder);
+            let url = entry.url.clone().filter(|url| url.to_lowercase().contains(&label));
+            folder
+                .map(|it| file.dir.join(it).display().to_string())
+                .or(url.filter(|_| !arena::is_site(&label)))
+        };
+        let entries = file.study.tasks.iter().filter(|it| it.miniwob.is_none());
+        let is_its_own =
+            |it: &TaskEntry| it.id.as_ref().or(it.goal.as_ref()) == Some(&episode.task);
+        let on_site = entries.filter_map(|it| Some((it, start_of(it)?)));
+        let (site, login) = match on_site.min_by_key(|(it, _)| !is_its_own(it)) {
+            Some((entry, start)) => (start, entry.login.clone()),
+            None => (label.clone(), None),
+        };
+        Some((Site::new(&site, &file.dir).ok()?, login))
     }
 
     /// The paired study, under a name that no other has. It has no task if the skills name none.

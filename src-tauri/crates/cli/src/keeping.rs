@@ -43,7 +43,7 @@ pub fn check(workspace: &Workspace, json: bool) -> Result<()> {
     match checkup.problems.len() as u32 {
         0 => Ok(()),
         count => Err(Error::other(format!(
-            "{} has {}",
+            "{} has {}. Importing an archive of the study, or merging a copy, replaces damaged and missing blobs",
             workspace.dir().display(),
             counted(count, "problem")
         ))),

@@ -103,7 +103,7 @@ pub async fn demo(
 pub fn note_estimate(estimate: &CostEstimate) {
     let amount = match estimate.dollars {
         None => "unknown".into(),
-        Some(range) if range.low == range.high => dollars(range.high),
+        Some(range) if dollars(range.low) == dollars(range.high) => dollars(range.high),
         Some(range) => format!("{} to {}", dollars(range.low), dollars(range.high)),
     };
     let rest = if estimate.partial && estimate.dollars.is_some() { ", plus unknown" } else { "" };

@@ -76,6 +76,7 @@ impl Tutor<'_> {
 
         let origin = |how| Origin {
             site: Some(site.name_in(&self.library)),
+            login: self.brief.saved_login.clone(),
             ..Origin::of_episode(how, &episode, &steps, site.arena().is_some())
         };
         let Some(writer) = self.brief.writer() else {

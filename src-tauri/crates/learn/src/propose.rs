@@ -93,7 +93,10 @@ impl Tutor<'_> {
         )?;
         let (episode, goal) = self.consult(cell, agent, question, best).await?;
         let Some(goal) = goal else {
-            return entry.note("The model proposed no task", Some(&episode.id)).map(|()| None);
+            let steps = self.ledger.workspace.steps(&episode.id)?;
+            let why = steps.into_iter().rev().find_map(|it| it.error).map(|it| format!(": {it}"));
+            let note = format!("The model proposed no task{}", why.unwrap_or_default());
+            return entry.note(note, Some(&episode.id)).map(|()| None);
         };
         let plain = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let (task, goal) = match own.into_iter().find(|(own, _)| plain(own) == plain(&goal)) {

@@ -1,5 +1,6 @@
 //! A run of iterations on one library, from its start to its end.
 
+use std::collections::BTreeSet;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -74,13 +75,14 @@ pub async fn learn(
     workspace: &Workspace,
     watcher: &dyn Watcher,
 ) -> Result<Learning> {
-    let Lesson { study, library, brief, job, map, options } = lesson;
+    let Lesson { study, library, mut brief, job, map, options } = lesson;
     brief.check()?;
     let shelf = library.read()?;
     let (site, count) = match &job {
         Job::Learn { iterations } => (brief.site_to_learn()?, *iterations),
         Job::Test(practice) => {
             let names = practice.names(&shelf)?;
+            brief.saved_login = login_to_test(&brief, &shelf, &names)?;
             let sites = names
                 .iter()
                 .map(|name| site_to_test(&brief, &library, &shelf.entries[name].newest().0, name));
@@ -126,6 +128,21 @@ fn site_to_test(brief: &Brief, library: &Library, version: &Version, name: &str)
         )),
         ("", Some(own)) => Site::new(own, library.folder()),
         (given, _) => Site::new(given, Path::new(&brief.dir)),
+    }
+}
+
+/// On their own site, skills are tested under the login that they were learned under.
+fn login_to_test(brief: &Brief, shelf: &Shelf, names: &[String]) -> Result<Option<String>> {
+    if brief.saved_login.is_some() || !brief.site.trim().is_empty() {
+        return Ok(brief.saved_login.clone());
+    }
+    let logins = names.iter().map(|name| &shelf.entries[name].newest().0.origin.login);
+    match Vec::from_iter(BTreeSet::from_iter(logins))[..] {
+        [] => Ok(None),
+        [login] => Ok(login.clone()),
+        _ => bad_input(
+            "these skills were not all learned under one login: test them apart, or choose a saved login",
+        ),
     }
 }
 

@@ -222,6 +222,7 @@ impl Tutor<'_> {
         );
         let origin = Origin {
             site: Some(site.name_in(&self.library)),
+            login: self.brief.saved_login.clone(),
             ..Origin::of_episode(Provenance::Mended, episode, steps, test.seed.is_some())
         };
         let commission = Commission {

@@ -53,7 +53,15 @@ impl Storyboard {
             let step = steps.get(shot.step);
             let handed_in =
                 steps.last().filter(|_| step.is_none()).and_then(|it| it.last_screenshot());
-            if let Some(blob) = handed_in.or_else(|| step.or(steps.last())?.screenshot.as_ref()) {
+            // A builder's look is shown by what it saw, which is the page after the step.
+            let look = step.filter(|it| matches!(it.action, Some(Action::See { .. })));
+            let seen = look.and_then(|it| match steps.get(shot.step + 1) {
+                Some(next) => next.screenshot.as_ref(),
+                None => it.last_screenshot(),
+            });
+            if let Some(blob) =
+                seen.or(handed_in).or_else(|| step.or(steps.last())?.screenshot.as_ref())
+            {
                 let target = step.and_then(|step| step.target_box);
                 board.pictures.insert(shot, Picture { jpeg: store.blob(blob)?, target });
             }

@@ -14,6 +14,11 @@ pub enum StoreError {
         .path.display()
     )]
     NewerFormat { path: PathBuf, found: u32, supported: u32 },
+    #[error(
+        "you may not write to the workspace {}, which even reading it takes: work on a copy",
+        .0.display()
+    )]
+    ReadOnly(PathBuf),
     #[error("the workspace's database failed: {0}")]
     Database(String),
     #[error("the workspace has no study named {0:?}")]
@@ -60,6 +65,7 @@ impl StoreError {
                 | Self::AmbiguousEpisode { .. }
                 | Self::NotAWorkspace { .. }
                 | Self::NewerFormat { .. }
+                | Self::ReadOnly(_)
                 | Self::OtherStudy(_)
                 | Self::BadArchive { .. }
         )

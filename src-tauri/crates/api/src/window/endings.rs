@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use lurelab_analysis::counted;
 use lurelab_explore::MapEnding;
-use lurelab_learn::{Ending, Learning};
+use lurelab_learn::{Ending, Learning, Outcome};
 use lurelab_trace::{Episode, PlanProgress, RunInfo, Status, now_ms};
 use serde::Serialize;
 use specta::Type;
@@ -94,7 +94,13 @@ fn describe_map(ListedMap { name, summary, .. }: ListedMap) -> RunEnding {
 }
 
 fn describe_learning(learning: &Learning, study: String) -> RunEnding {
-    let text = format!("{} in all", counted(learning.finished(), "iteration"));
+    let latest = learning.iterations.iter().rev().take(learning.asked as usize);
+    let failed = latest.filter(|it| matches!(it.outcome, Some(Outcome::Failed | Outcome::Error)));
+    let failures = match failed.count() {
+        0 => String::new(),
+        count => format!("; {count} failed this time"),
+    };
+    let text = format!("{} in all{failures}", counted(learning.finished(), "iteration"));
     RunEnding::new(study, learning.ending == Some(Ending::Done), "finished", text)
 }
 

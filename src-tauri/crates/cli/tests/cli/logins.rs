@@ -122,3 +122,44 @@ fn logins_are_private_and_mistakes_are_named() {
     sandbox.expect(0, "login remove club");
     assert!(sandbox.json("login list --json").is_empty());
 }
+
+#[test]
+fn a_skill_is_tested_under_the_login_that_it_was_made_under() {
+    let (sandbox, site) = (Sandbox::new(), Members::serve());
+    import(&sandbox, "club", &site, -1.0);
+    let agent = "{name: a, kind: script, steps: [click: {role: link}, done]}";
+    let tasks = ["id: out", "id: in, login: club"];
+    write_study(
+        &sandbox,
+        agent,
+        &tasks.map(|it| format!("{{url: '{}', goal: Go., {it}}}", site.origin)),
+    );
+    sandbox.expect(0, "run s.yaml");
+    let made_from = sandbox.json("episodes s --task in --json");
+    sandbox.expect(
+        0,
+        &format!(
+            "skills make {} --library lib --name open_account",
+            made_from[0]["id"].as_str().unwrap()
+        ),
+    );
+    sandbox.write(
+        "lib/open_account.js",
+        r#"/**
+ * Opens the account.
+ * @ensures It is shown.
+ */
+async function open_account(page) {
+  await page.goto("/");
+}
+
+async function postcondition(page) {
+  return await page.getByText("Ann's account").isVisible();
+}
+"#,
+    );
+    sandbox.command("skills test lib").output().unwrap();
+    let tested = sandbox.shown("lib-tests");
+    assert_has(crate::sandbox::observations(&tested[0])[0], &["Ann's account"]);
+    assert_no_leak(&everything(&sandbox, "lib-tests"));
+}

@@ -255,6 +255,7 @@ fn next_version(versions: &[(Version, Skill)], skill: &Skill, mut origin: Origin
     if let Some((Version { origin: earlier, .. }, _)) = versions.last() {
         origin.see(earlier.seen.clone());
         origin.site = origin.site.or(earlier.site.clone());
+        origin.login = origin.login.or(earlier.login.clone());
         if origin.episode.is_none() {
             let Origin { episode, condition, seed, deceived, .. } = earlier.clone();
             origin = Origin { episode, condition, seed, deceived, ..origin };

@@ -42,6 +42,8 @@ pub struct Origin {
     pub model: Option<String>,
     /// An arena site, or an address.
     pub site: Option<String>,
+    /// The name of the saved login that it was learned under.
+    pub login: Option<String>,
     /// The rest describe the episode that it comes from.
     pub episode: Option<String>,
     pub condition: Option<String>,

@@ -92,7 +92,12 @@ pub(crate) fn review(
                 "the `builder` of `{name}` has no effect, since no task is to build"
             )),
             _ if !builds => {}
-            _ if spec.skills.is_some() => return refuse("skills", "it has `skills`"),
+            _ if spec.skills.is_some() => {
+                return refuse(
+                    "skills",
+                    "it has `skills`, which a builder cannot use; take them off",
+                );
+            }
             AgentKind::Model(model) if model.memory || model.templates.is_some() => {
                 warnings.push(format!("`{name}` builds with a prompt of its own, and so without `memory` or `templates`"));
             }

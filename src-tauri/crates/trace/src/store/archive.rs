@@ -34,7 +34,8 @@ impl Workspace {
             .suffix(".partial")
             .permissions_of_a_new_file()
             .tempfile_in(beside);
-        let file = file.map_err(StoreError::file(to))?;
+        // Its message would name the temporary file.
+        let file = file.map_err(|error| StoreError::file(to)(error.kind().into()))?;
         let mut archive = tar::Builder::new(BufWriter::new(file.as_file()));
         let (scratch, mut packed) = (self.scratch()?, HashSet::new());
         let rows = Self::open(scratch.path())?;

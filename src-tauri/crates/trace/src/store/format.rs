@@ -27,6 +27,7 @@ pub(super) fn connect(folder: &Path) -> Result<Connection> {
         Some(ErrorCode::NotADatabase) => {
             StoreError::NotAWorkspace { path: path.clone(), reason: error.to_string() }
         }
+        Some(ErrorCode::ReadOnly) => StoreError::ReadOnly(folder.into()),
         _ => StoreError::Database(format!("{}: {error}", path.display())),
     })
 }

@@ -115,8 +115,14 @@ impl Workspace {
                 self.episodes_with_ids(batch)?.into_iter().map(|it| it.id),
             );
             let episodes = other.episodes_with_ids(batch)?;
-            for episode in episodes.iter().filter(|it| !known.contains(&it.id)) {
-                other.blobs_of(&episode.id)?.iter().try_for_each(&mut bring)?;
+            for episode in &episodes {
+                let blobs = other.blobs_of(&episode.id);
+                let brought = blobs.and_then(|it| it.iter().try_for_each(&mut bring));
+                // A known episode's blobs are brought only to mend those that are damaged here.
+                if known.contains(&episode.id) {
+                    continue;
+                }
+                brought?;
                 merged.added += 1;
                 merged.off_plan += u32::from(!planned.contains(&episode.cell_key));
             }

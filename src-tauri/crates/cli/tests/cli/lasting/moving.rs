@@ -49,6 +49,18 @@ fn exported() -> (Sandbox, Vec<u8>) {
 }
 
 #[test]
+fn importing_again_mends_damaged_and_missing_blobs() {
+    let (sandbox, _) = exported();
+    sandbox.expect(0, "import archive tea.lurelab");
+    let blobs = blob_files(&sandbox, "workspace");
+    fs::write(&blobs[0], "damaged").unwrap();
+    fs::remove_file(&blobs[1]).unwrap();
+    assert_has(&sandbox.expect(1, "check").stderr, &["Importing an archive"]);
+    sandbox.expect(0, "import archive tea.lurelab");
+    assert_complete(&sandbox, 2);
+}
+
+#[test]
 fn an_archive_carries_one_study_with_its_replays() {
     let (sandbox, archive) = exported();
     assert!(!archive.windows(7).any(|it| it == b"private"));
