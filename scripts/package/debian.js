@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { mustRun, output, root, SetupError } from "../setup/process.js";
+import { mustRun, printed, root } from "../setup/process.js";
 
 const COMPLETIONS = {
   bash: "/usr/share/bash-completion/completions/lurelab",
@@ -67,11 +67,4 @@ function libraries(stage, binaries) {
   writeFileSync(join(stage, "debian", "control"), "Source: lurelab\n");
   const found = printed(["env", "-C", stage, "dpkg-shlibdeps", "-O", ...binaries]);
   return found.replace("shlibs:Depends=", "").trim().split(", ");
-}
-
-/** @param {import("../setup/process.js").Command} command */
-export function printed(command) {
-  const text = output(command);
-  if (text === null) throw new SetupError(`This command failed: ${command.join(" ")}`);
-  return text;
 }

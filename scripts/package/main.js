@@ -6,10 +6,10 @@ import { parseArgs } from "node:util";
 
 import { thisMachine } from "../setup/machine.js";
 import { compiler, debianTools, webview } from "../setup/needs.js";
-import { announce, main, mustRun, nodeTool, SetupError } from "../setup/process.js";
+import { announce, main, mustRun, nodeTool, printed, SetupError } from "../setup/process.js";
 import { binaryPath, buildPages, installNodeModules, requireRust } from "../setup/project.js";
 import { installMissing, listNeeds } from "../setup/system.js";
-import { debianSettings, printed } from "./debian.js";
+import { debianSettings } from "./debian.js";
 
 /** @type {Partial<Record<NodeJS.Platform, string>>} */
 const FORMATS = { linux: "deb", darwin: "dmg", win32: "msi" };

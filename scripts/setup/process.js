@@ -63,6 +63,16 @@ export function output([program, ...args]) {
 }
 
 /**
+ * What a command prints, when it must succeed.
+ * @param {Command} command
+ */
+export function printed(command) {
+  const text = output(command);
+  if (text === null) throw new SetupError(`This command failed: ${display(command)}`);
+  return text;
+}
+
+/**
  * The npm that started this script, run through Node because on Windows `npm` needs a shell.
  * @param {string[]} args
  * @returns {Command}
